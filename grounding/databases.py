@@ -1,0 +1,185 @@
+"""What differs between SQLite and PostgreSQL: connecting, deadlines and lists of values."""
+
+import json
+import os
+import re
+import socket
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
+from urllib.parse import unquote
+
+import psycopg
+
+from grounding.errors import RecordsUnavailable
+
+INTEGER = re.compile(r"-?[0-9]{1,19}")
+UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+NAMED_PARAMETER = re.compile(
+    r"""'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|::|:(?P<name>[a-z_][a-z_0-9]*)""", re.DOTALL
+)
+
+
+class Result(NamedTuple):
+    columns: list[str]
+    rows: Sequence[Sequence[Any]]
+
+
+class Database(Protocol):
+    def query(self, sql: str, parameters: Mapping[str, Any]) -> Result:
+        """Run one read-only statement, whose parameters are written `:name`."""
+
+    def membership(self, table: str, column: str, name: str, values: list[str]) -> tuple[str, Any]:
+        """An indexable test that `column` is one of `values`, and the parameter `name` for it."""
+
+    def close(self) -> None: ...
+
+
+def open_database(url: str, timeout: float) -> Database:
+    scheme, _, rest = url.partition("://")
+    if scheme == "sqlite" and rest.startswith("/"):
+        return Sqlite(Path(unquote(rest[1:])), timeout)
+    if scheme in ("postgres", "postgresql"):
+        return Postgres(url, timeout)
+    raise RecordsUnavailable("The CRM's address must start with sqlite:/// or postgresql://.")
+
+
+def quote(identifier: str) -> str:
+    return '"' + identifier.replace('"', '""') + '"'
+
+
+def _integers(values: list[str]) -> list[int]:
+    """Those that fit a column. A longer run of digits names no row, and must not be an error."""
+    return [int(v) for v in values if INTEGER.fullmatch(v) and abs(int(v)) < 2**63]
+
+
+class Sqlite:
+    def __init__(self, path: Path, timeout: float) -> None:
+        self.path, self.timeout = path.absolute(), timeout
+
+    def query(self, sql: str, parameters: Mapping[str, Any]) -> Result:
+        # A connection for each query, so that a replaced file is read at once.
+        deadline = time.monotonic() + self.timeout
+        uri = f"{self.path.as_uri()}?mode=ro"
+        try:
+            with closing(sqlite3.connect(uri, timeout=self.timeout, uri=True)) as connection:
+                connection.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
+                connection.execute("PRAGMA query_only = ON")
+                cursor = connection.execute(sql, dict(parameters))
+                return Result([column[0] for column in cursor.description or ()], cursor.fetchall())
+        except sqlite3.Error as error:
+            if time.monotonic() > deadline:
+                raise _too_slow(self.timeout) from error
+            cause = error if self.path.is_file() else f"there is no database file at {self.path}"
+            raise RecordsUnavailable(f"{cause}.") from error
+
+    def membership(self, table: str, column: str, name: str, values: list[str]) -> tuple[str, Any]:
+        # Both forms, because a view's computed column converts neither to the other.
+        both = json.dumps([*values, *_integers(values)], ensure_ascii=False)
+        return f"{column} IN (SELECT value FROM json_each(:{name}))", both
+
+    def close(self) -> None:
+        pass
+
+
+class Postgres:
+    def __init__(self, url: str, timeout: float) -> None:
+        self.url, self.timeout = url, timeout
+        self._connection: psycopg.Connection[Any] | None = None
+        self._column_types: dict[str, str] = {}
+
+    def query(self, sql: str, parameters: Mapping[str, Any]) -> Result:
+        def placeholder(match: re.Match[str]) -> str:
+            return f"%({match['name']})s" if match["name"] in parameters else match[0]
+
+        cursor = self._execute(NAMED_PARAMETER.sub(placeholder, sql.replace("%", "%%")), parameters)
+        if cursor.description is None:
+            return Result([], [])
+        return Result([column.name for column in cursor.description], cursor.fetchall())
+
+    def membership(self, table: str, column: str, name: str, values: list[str]) -> tuple[str, Any]:
+        if column not in self._column_types:
+            cursor = self._execute(f"SELECT {column} FROM {table} LIMIT 0".replace("%", "%%"), {})
+            assert cursor.description is not None
+            known = psycopg.postgres.types.get(cursor.description[0].type_code)
+            self._column_types[column] = known.name if known else ""
+        match self._column_types[column]:
+            case "int2" | "int4" | "int8":
+                return f"{column} = ANY(CAST(:{name} AS bigint[]))", _integers(values)
+            case "numeric" | "float4" | "float8":
+                digits = [value for value in values if re.fullmatch("-?[0-9]{1,100}", value)]
+                return f"{column} = ANY(CAST(:{name} AS numeric[]))", digits
+            case "uuid":
+                uuids = list(filter(UUID.fullmatch, values))
+                return f"{column} = ANY(CAST(:{name} AS uuid[]))", uuids
+            case "bpchar":
+                return f"{column} = ANY(CAST(:{name} AS bpchar[]))", values
+        return f"CAST({column} AS text) = ANY(CAST(:{name} AS text[]))", values
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+        self._column_types.clear()
+
+    def _execute(self, sql: str, parameters: Mapping[str, Any]) -> psycopg.Cursor[Any]:
+        was_open, started = self._connection is not None, time.monotonic()
+        try:
+            connection = self._connection or self._connect()
+            # A pipeline takes one statement at a time, and spares the round trips.
+            with _deadline(connection, self.timeout), connection.pipeline():
+                connection.execute("BEGIN READ ONLY")
+                connection.execute(
+                    "SELECT set_config('statement_timeout', %s, true)",
+                    [str(int(self.timeout * 1000))],
+                )
+                cursor = connection.execute(sql, parameters)
+                connection.execute("ROLLBACK")
+            return cursor
+        except psycopg.Error as error:
+            was_dropped = was_open and self._connection is not None and self._connection.broken
+            self.close()
+            if time.monotonic() - started >= self.timeout:
+                raise _too_slow(self.timeout) from error
+            if was_dropped:  # An idle connection does not survive the server's restart.
+                return self._execute(sql, parameters)
+            raise RecordsUnavailable(str(error).partition("\n")[0].rstrip(".") + ".") from error
+
+    def _connect(self) -> psycopg.Connection[Any]:
+        try:
+            self._connection = psycopg.connect(
+                self.url,
+                autocommit=True,
+                prepare_threshold=None,
+                connect_timeout=max(2, round(self.timeout)),
+            )
+        except psycopg.ProgrammingError:
+            # The library's own message quotes the address, password included.
+            raise RecordsUnavailable("the CRM's address is not a valid PostgreSQL URL.") from None
+        return self._connection
+
+
+@contextmanager
+def _deadline(connection: psycopg.Connection[Any], seconds: float) -> Iterator[None]:
+    """Cut the line when time is up: a frozen server never enforces `statement_timeout`."""
+    with socket.socket(fileno=os.dup(connection.fileno())) as line:
+
+        def cut() -> None:
+            with suppress(OSError):
+                line.shutdown(socket.SHUT_RDWR)
+
+        timer = threading.Timer(seconds, cut)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+
+
+def _too_slow(timeout: float) -> RecordsUnavailable:
+    return RecordsUnavailable(f"the CRM did not answer within {timeout:g} seconds.")

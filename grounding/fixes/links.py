@@ -1,0 +1,48 @@
+"""Mends a link that the CRM cannot serve."""
+
+from collections.abc import Iterator
+from urllib.parse import urlsplit
+
+from grounding.annotations import Fix, FixKind
+from grounding.briefing import Fault, ResolvedBriefing
+from grounding.cards import card_for
+from grounding.citations import Citation
+from grounding.fixes.source import Source
+from grounding.links import link_reader
+from grounding.records import Record
+from grounding.rules.references import other_record_named
+
+
+def mend_link(
+    briefing: ResolvedBriefing, source: Source, position: int, occurrences: list[Fault]
+) -> Iterator[Fix]:
+    citations = [fault.subject for fault in occurrences if isinstance(fault.subject, Citation)]
+    links, first = link_reader(briefing.profile), citations[0]
+    if first.target and (record := first.record):
+        address = links.address_of(record, first.target.template)
+        parts = urlsplit(first.text)
+        extras = zip("/?#", (first.target.child, parts.query, parts.fragment), strict=True)
+        whole = address + "".join(mark + extra for mark, extra in extras if extra)
+        edits = [edit for c in citations for edit in source.replace_address(c, whole)]
+        is_safe = record.type is first.target.template.type and not any(
+            c.link and other_record_named(briefing, c.link, record) for c in citations
+        )
+    elif first.link and (record := _only_record_named(briefing, first)):
+        address = links.address_of(record)
+        edits = source.retarget(first, address)
+        # On another host it may be a supplier's real page, unless the path is exactly ours.
+        is_safe = urlsplit(first.text).path.rstrip("/") == urlsplit(address).path
+    else:
+        return
+    if not address:
+        return
+    if is_safe:
+        yield Fix(position, FixKind.SAFE, "Mend the link", tuple(dict.fromkeys(edits)))
+    else:
+        card = card_for(record, briefing.resolver)
+        yield Fix(position, FixKind.CHOICE, f"Link to {record.name}", tuple(edits), card)
+
+
+def _only_record_named(briefing: ResolvedBriefing, citation: Citation) -> Record | None:
+    named = briefing.named_in(citation.link) if citation.link else []
+    return named[0].record if len(named) == 1 else None

@@ -1,0 +1,120 @@
+"""Fixes for a wrong reference. Each needs a person's choice, and is never applied by itself."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from grounding.annotations import Edit, Fix, FixKind
+from grounding.briefing import Fault, ResolvedBriefing
+from grounding.cards import card_for
+from grounding.citations import Citation
+from grounding.errors import RecordsUnavailable
+from grounding.fixes.near_matches import NearMatches
+from grounding.fixes.source import Source
+from grounding.foreign_ids import ForeignId
+from grounding.kinds import Kind
+from grounding.links import link_reader
+from grounding.markup.tables import escape
+from grounding.profile import RecordType
+from grounding.records import Record
+
+MISMATCHES = (Kind.CASE_LINK_MISMATCH, Kind.REFERENCE_LINK_MISMATCH)
+GUESSES = (
+    Kind.MISSING_RECORD,
+    Kind.MISSING_CASE_NUMBER,
+    Kind.MISSING_REFERENCE,
+    Kind.UNKNOWN_FORMAT,
+    Kind.UNSOURCED_REFERENCE,
+)
+
+
+def choices(briefing: ResolvedBriefing, source: Source, faults: list[list[Fault]]) -> Iterator[Fix]:
+    chooser = _Chooser(briefing, source)
+    wanted = {}
+    for position, occurrences in enumerate(faults):
+        if occurrences[0].kind in MISMATCHES:
+            yield from chooser.either_half(position, occurrences)
+        elif occurrences[0].kind in GUESSES:
+            wanted[position] = _wanted(briefing, occurrences[0])
+    # The findings stand even if the CRM goes down before their near matches are read.
+    with suppress(RecordsUnavailable):
+        near = NearMatches(briefing, [want for wants in wanted.values() for want in wants])
+        for position, wants in wanted.items():
+            records = [record for want in wants for record in near(*want)]
+            yield from chooser.replacements(position, faults[position], records)
+
+
+def _wanted(briefing: ResolvedBriefing, fault: Fault) -> list[tuple[RecordType, str]]:
+    if isinstance(citation := fault.subject, Citation) and citation.type:
+        values = citation.target.values if citation.target else (citation.text,)
+        return [(citation.type, values[-1])]
+    if isinstance(id_ := fault.subject, ForeignId) and id_.meant:
+        return [(number.type, str(number)) for number in id_.meant]
+    digits = re.sub("[^0-9]", "", fault.text)
+    cases = [type_ for type_ in briefing.profile.records.values() if type_.work]
+    return [(type_, prefix + digits) for type_ in cases for prefix in type_.prefixes[:1] or [""]]
+
+
+class _Chooser:
+    def __init__(self, briefing: ResolvedBriefing, source: Source) -> None:
+        self.briefing, self.source = briefing, source
+        self.links = link_reader(briefing.profile)
+
+    def either_half(self, position: int, occurrences: list[Fault]) -> Iterator[Fix]:
+        text = occurrences[0].text
+        links = [fault.subject for fault in occurrences if isinstance(fault.subject, Citation)]
+        named = next((c.record for c in self._text_of(links[0]) if c.text.endswith(text)), None)
+        if named and (address := self.links.address_of(named)):
+            edits = [edit for link in links for edit in self.source.retarget(link, address)]
+            yield self._fix(position, f"Keep the number: link to {named.name}", edits, named)
+        if target := links[0].record:
+            name = links[0].text if "/" in text else _written(target)
+            edits = [e for c in links if c.link for e in self.source.reword(c.link, text, name)]
+            yield self._fix(position, f"Keep the target: call it {target.name}", edits, target)
+
+    def replacements(
+        self, position: int, occurrences: list[Fault], near: list[Record]
+    ) -> Iterator[Fix]:
+        subject = occurrences[0].subject
+        current = subject.record if isinstance(subject, Citation) else None
+        records = {r.identity: r for r in [*self._other_half(occurrences[0]), *near]}
+        for record in records.values():
+            if not (current and current.identity == record.identity):
+                edits = [edit for fault in occurrences for edit in self._replace(fault, record)]
+                yield self._fix(position, f"Use {record.name}", edits, record)
+
+    def _other_half(self, fault: Fault) -> list[Record]:
+        """The real record that the other half of a half-invented link names."""
+        if not (around := self.briefing.link_around(fault.spans[0])):
+            return []
+        halves = [around, *self._text_of(around)]
+        return [half.record for half in halves if half.record and half.type is around.type]
+
+    def _replace(self, fault: Fault, record: Record) -> list[Edit]:
+        """Both halves of a link change together, or the fix would leave a mismatch."""
+        span, address = fault.spans[0], self.links.address_of(record)
+        around = self.briefing.link_around(span)
+        if around and around.link and around.type is record.type and address:
+            named = [c for c in self._text_of(around) if c.type is record.type]
+            is_right = around.record and around.record.identity == record.identity
+            edits = [] if is_right else self.source.retarget(around, address)
+            if len(named) == 1 or fault.subject is not around:
+                old = self.briefing.document.words(named[0].span if len(named) == 1 else span)
+                new = address if "/" in old else _written(record)
+                edits += self.source.reword(around.link, old, new) if old != new else []
+            return edits
+        if isinstance(citation := fault.subject, Citation) and citation.target:
+            return self.source.retarget(citation, address) if address else []
+        words = self.briefing.document.words(span)
+        return self.source.replace_words(words, _written(record), span.start)
+
+    def _text_of(self, citation: Citation) -> list[Citation]:
+        return self.briefing.named_in(citation.link) if citation.link else []
+
+    def _fix(self, position: int, label: str, edits: list[Edit], record: Record) -> Fix:
+        card = card_for(record, self.briefing.resolver)
+        return Fix(position, FixKind.CHOICE, label, tuple(dict.fromkeys(edits)), card)
+
+
+def _written(record: Record) -> str:
+    return escape(record.name if record.numbers else record.title or record.name)

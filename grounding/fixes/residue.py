@@ -1,0 +1,58 @@
+"""Removes what a model left behind."""
+
+import re
+from functools import cached_property
+
+from grounding.annotations import Edit
+from grounding.fixes.source import Source
+from grounding.markup.document import Lines
+from grounding.rules.residue import REASONING, RESIDUE
+
+TAG = re.compile(rf"<(/?)({REASONING})>", re.IGNORECASE)
+NOTHING_LEFT = re.compile(r"[\s>#]*(?:[-+*]|[0-9]+[.)])?\s*")
+
+
+class Residue:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    def removal(self, line: int) -> tuple[Edit, ...]:
+        """Of all residue on this line. A reasoning tag takes the reasoning with it."""
+        start, end = self.source.start_of(line), self.source.end_of(line)
+        cuts = [cut for cut in self._reasoning if cut[0] <= end and cut[1] >= start]
+        for match in RESIDUE.finditer(self.source.text, start, end):
+            if not any(first <= match.start() < last for first, last in cuts):
+                cuts.append(match.span())
+        if not cuts:
+            return ()
+        cuts.sort()
+        lines = Lines(self.source.line_at(cuts[0][0]), self.source.line_at(cuts[-1][1]))
+        start, end = self.source.start_of(lines.first), self.source.end_of(lines.last)
+        kept = self.source.text[start : cuts[0][0]]
+        for (_, resume), (stop, _) in zip(cuts, [*cuts[1:], (end, end)], strict=True):
+            kept = _join(kept, self.source.text[resume:stop])
+        if NOTHING_LEFT.fullmatch(kept):
+            return (self.source.delete_lines(lines),)
+        return (self.source.replace_lines(lines, kept),)
+
+    @cached_property
+    def _reasoning(self) -> list[tuple[int, int]]:
+        blocks, opening = [], None
+        for tag in TAG.finditer(self.source.text):
+            if not tag[1]:
+                opening = opening or tag
+            elif opening and opening[2].lower() == tag[2].lower():
+                blocks.append((opening.start(), tag.end()))
+                opening = None
+        return blocks
+
+
+def _join(before: str, after: str) -> str:
+    """Close the gap, with the emphasis and the space that went with what stood in it."""
+    while before[-1:] == after[:1] and after[:1] in tuple("*_`"):
+        before, after = before[:-1], after[1:]
+    if not before.strip():
+        return before + after.lstrip(" ")
+    if after[:1] in " .,;:!?":
+        return before.removesuffix(" ") + after
+    return f"{before} {after}" if before[-1].isalnum() and after[0].isalnum() else before + after

@@ -1,0 +1,109 @@
+"""Puts precomputed rows back as they were sent."""
+
+import re
+from collections.abc import Iterator
+
+from grounding.annotations import Edit, Fix, FixKind
+from grounding.briefing import Fault, ResolvedBriefing, capitalized
+from grounding.fixes.source import Source
+from grounding.markup.document import Lines, Table
+from grounding.markup.tables import join_cells, split_cells
+from grounding.pairing import BriefingRow, Pairing, PromptRow, padded
+from grounding.rules.rows import RowChange, shown_cells
+
+
+def restore_rows(
+    briefing: ResolvedBriefing, source: Source, position: int, occurrences: list[Fault]
+) -> Iterator[Fix]:
+    changes = [fault.subject for fault in occurrences if isinstance(fault.subject, RowChange)]
+    pairing, expected, found = changes[0]
+    if found:
+        edits = {_restore(source, change, change.found) for change in changes if change.found}
+        is_twin = pairing.partners.get(expected) is not found
+        label = "Remove the wrong copy" if is_twin else "Restore the row"
+        yield Fix(position, FixKind.SAFE, label, tuple(sorted(edits, key=lambda e: e.start)))
+    elif table := pairing.table or _emptied_table(briefing, expected):
+        edit = _put_row_back(source, pairing, expected, table)
+        yield Fix(position, FixKind.SAFE, "Put the row back", (edit,))
+    elif expected is pairing.dropped[0]:
+        edit = _put_table_back(briefing, source, pairing)
+        yield Fix(position, FixKind.SAFE, "Put the whole table back", (edit,))
+
+
+def _restore(source: Source, change: RowChange, found: BriefingRow) -> Edit:
+    line, expected = found.row.line, change.expected
+    if change.pairing.partners.get(expected) is not found:
+        return source.delete_lines(Lines(line, line))
+    indent = _indent(source.line(line))
+    cells = split_cells(source.line(line).removeprefix(indent))
+    cells += [""] * (expected.fixed_count - len(cells))
+    values = padded(found.cells, expected.fixed_count)
+    for index, right in enumerate(padded(tuple(expected.source_cells), expected.fixed_count)):
+        if values[index] != expected.fixed[index]:
+            cells[index] = right
+    return source.replace_lines(Lines(line, line), indent + join_cells(cells))
+
+
+def _put_row_back(source: Source, pairing: Pairing, row: PromptRow, table: Table) -> Edit:
+    earlier = reversed(pairing.prompt_rows[: pairing.prompt_rows.index(row)])
+    partners = filter(None, map(pairing.partners.get, earlier))
+    delimiter = table.lines.first + 1
+    after = next((partner.row.line for partner in partners if partner.table is table), delimiter)
+    cells = row.source_cells[: max(row.fixed_count, len(table.rows[0].cells))]
+    indent = _indent(source.line(delimiter))
+    return source.insert_after(max(after, delimiter), indent + join_cells(cells))
+
+
+def _emptied_table(briefing: ResolvedBriefing, row: PromptRow) -> Table | None:
+    header, document = shown_cells(row.table.header), briefing.document
+    tables = (t for t in document.tables if tuple(map(document.words, t.rows[0].cells)) == header)
+    return next(tables, None)
+
+
+def _put_table_back(briefing: ResolvedBriefing, source: Source, pairing: Pairing) -> Edit:
+    rows, sent = pairing.dropped, pairing.dropped[0].table
+    header = sent.header or [""] * len(rows[0].source_cells)
+    lines = [header, ["---"] * len(header), *(row.source_cells for row in rows)]
+    table = "\n".join(map(join_cells, lines))
+    name = pairing.name.replace("_", " ")
+    if heading := _heading_for(source, name, sent.heading):
+        gap = "\n" if source.line(heading + 1).strip() else ""
+        return source.insert_after(heading, f"\n{table}{gap}")
+    section = f"{sent.heading or f'## {capitalized(name)}'}\n\n{table}"
+    if following := _next_section(briefing, source, rows[0]):
+        gap = "\n" if source.line(following - 1).strip() else ""
+        return source.insert_after(following - 1, f"{gap}{section}\n")
+    return source.insert_after(briefing.document.last_line, f"\n{section}")
+
+
+def _heading_for(source: Source, name: str, sent_heading: str) -> int | None:
+    """The line of the heading that the model kept for the table that it dropped."""
+    wanted = {_letters(name), _letters(sent_heading)} - {""}
+    for passage in source.document.passages:
+        text = _letters(source.document[passage.span])
+        is_heading = passage.tag[0] == "h" and source.line(passage.lines.first).startswith("#")
+        if is_heading and any(words in text for words in wanted):
+            return passage.lines.last
+    return None
+
+
+def _next_section(briefing: ResolvedBriefing, source: Source, row: PromptRow) -> int | None:
+    """The first line of the section with the table that followed this row in the prompt."""
+    later = [p for p in briefing.pairings if p.table and p.prompt_rows[0].line > row.line]
+    if not later or not (table := min(later, key=lambda p: p.prompt_rows[0].line).table):
+        return None
+    for passage in reversed(briefing.document.passages):
+        if passage.lines.first < table.lines.first:
+            if passage.tag == "tr" or passage.tag == "h1":
+                break
+            if source.line(passage.lines.first).startswith("##"):
+                return passage.lines.first
+    return table.lines.first if source.line(table.lines.first).startswith("|") else None
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t>"))]
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W\d_]", "", text).casefold()

@@ -1,0 +1,55 @@
+"""Web addresses that stand bare in a document's text, and where a browser would take a link."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from urllib.parse import urljoin, urlsplit
+
+from grounding.markup.document import Span
+
+_LETTERS = "\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0370-\u052f"
+_UNSPACED_SCRIPTS = "\u3041-\u30fa\u3400-\u9fff\uac00-\ud7a3"
+_CHARACTER = rf"[A-Za-z0-9!$%&'*+,./:;=@_~{_LETTERS}-]"
+# Chinese or Japanese straight after an id is the sentence going on, but after "/" it is the path.
+_PIECE = rf"{_CHARACTER}|(?<![A-Za-z0-9])[{_UNSPACED_SCRIPTS}]++|\({_CHARACTER}*+\)"
+_REST = rf"(?:(?![,;]https?://|\.\.\.)(?:{_PIECE}))*+(?:[?#](?:{_PIECE}|[?#]|\[\w*+\])*+)?"
+_COMMON_DOMAINS = "com|net|org|edu|gov|io|co|app|dev|info|biz|example|eu|uk|de|fr|nl|ca|au|us"
+_POSSESSIVE = re.compile(r"(?<=[0-9])'s$")
+
+
+@cache
+def _address_pattern(host: str) -> re.Pattern[str]:
+    hosts = rf"(?:[a-z0-9-]{{1,63}}+\.){{1,8}}(?:{_COMMON_DOMAINS})"
+    if host:
+        hosts = f"(?i:{re.escape(host)})|{hosts}"
+    return re.compile(
+        r"(?:[hH][tT][tT][pP][sS]?://(?=[^\W_])|(?<![A-Za-z0-9@-])(?<![A-Za-z0-9]\.)"
+        rf"(?:www\.(?=\w)|(?:{hosts})(?::[0-9]{{1,5}})?/)){_REST}"
+    )
+
+
+def bare_addresses(text: str, host: str = "") -> Iterator[Span]:
+    """Addresses with a scheme, with "www.", or with a path under `host` or a common domain."""
+    for match in _address_pattern(host).finditer(text):
+        address = _POSSESSIVE.sub("", match[0].rstrip("!?#'*,.:;_~"))
+        yield Span(match.start(), match.start() + len(address))
+
+
+def with_scheme(address: str) -> str:
+    return (
+        address if address[:8].lower().startswith(("http://", "https://")) else f"https://{address}"
+    )
+
+
+def absolute(target: str, base_url: str) -> str:
+    """Where a link goes. Empty if it goes nowhere."""
+    target = target.replace("\\", "/")
+    if not target or target.startswith("#"):
+        return ""
+    host = urlsplit(base_url).hostname
+    if re.split("[:/]", target, maxsplit=1)[0].lower() == host or target.startswith("www."):
+        target = f"//{target}"
+    try:
+        return urljoin(f"{base_url}/", target)
+    except ValueError:
+        return ""

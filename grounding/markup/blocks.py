@@ -1,0 +1,280 @@
+"""GitHub's block structure, with the source lines of every block.
+
+Python-Markdown's own block processors want blank lines and four-space indents that models do
+not write, and they forget line numbers. This one takes their place.
+"""
+
+import re
+from dataclasses import dataclass, field
+from xml.etree.ElementTree import Element
+
+from markdown.blockprocessors import BlockProcessor
+
+from grounding.errors import LimitExceeded
+from grounding.limits import MAX_PARAGRAPH_CHARACTERS, MAX_TABLE_CELLS, MAX_TABLE_COLUMNS
+from grounding.markup.tables import alignments, split_cells
+
+MAX_NESTING = 20
+"""Deeper markers are shown as text."""
+
+QUOTE = re.compile(r" {0,3}> ?")
+ITEM = re.compile(r" {0,3}(?:([-+*])|([0-9]{1,9})([.)]))(?: {1,4}(?=\S)| |$)")
+RULE = re.compile(r" {0,3}([-*_])(?: *+\1){2,}+ *$")
+HEADING = re.compile(r" {0,3}(#{1,6})(?: +|$)")
+UNDERLINE = re.compile(r" {0,3}(?:=++|-++) *$")
+FENCE = re.compile(r"( {0,3})(`{3,}+(?!.*`)|~{3,}+)(.*)")
+DEFINITION = re.compile(
+    r" {0,3}\[(?P<label>[^\[\]^][^\[\]]*+)\]: *+<?(?P<target>(?:[/#]|[^\s/:]++[/:])[^\s<>]*+)>?"
+    r"""(?: ++(?:"[^"]*"|'[^']*'|\([^()]*\)))? *$"""
+)
+
+
+class Block(Element):
+    """An element that knows its first and last source line."""
+
+    first = 0
+    last = 0
+    marker = ""
+    """Of a list, its bullet or delimiter. Of a fenced block, its fence."""
+
+
+@dataclass
+class _Container:
+    block: Block
+    indent: int | None = None
+    """How far a list item's content is indented. None for a quote."""
+    enclosing_list: Block | None = None
+
+
+@dataclass
+class _Leaf:
+    block: Block
+    lines: list[str] = field(default_factory=list)
+    indent: int = 0
+    columns: list[str] = field(default_factory=list)
+
+
+class GitHubBlocks(BlockProcessor):
+    def test(self, parent: Element, block: str) -> bool:
+        return True
+
+    def run(self, parent: Element, blocks: list[str]) -> None:
+        reader = _Reader(parent)
+        for line in "\n\n".join(blocks).split("\n"):
+            reader.read(line.expandtabs(4))
+        reader.close_leaf()
+        blocks.clear()
+
+
+class _Reader:
+    def __init__(self, root: Element) -> None:
+        self.root = root
+        self.containers: list[_Container] = []
+        self.leaf: _Leaf | None = None
+        self.number = 0
+        self.cells = 0
+
+    def read(self, line: str) -> None:
+        self.number += 1
+        rest, depth = self._continue_containers(line)
+        if self.leaf is not None and self.leaf.block.marker and depth == len(self.containers):
+            self._continue_fence(self.leaf, rest)
+        else:
+            self._read_leaf(*self._open_containers(rest, depth))
+        if line.strip(" >"):
+            for container in self.containers:
+                container.block.last = self.number
+                if container.enclosing_list is not None:
+                    container.enclosing_list.last = self.number
+
+    def _continue_containers(self, rest: str) -> tuple[str, int]:
+        for depth, container in enumerate(self.containers):
+            if container.indent is None:
+                if not (quote := QUOTE.match(rest)):
+                    return rest, depth
+                rest = rest[quote.end() :]
+            elif rest[: container.indent].strip(" ") or not (rest.strip() or len(container.block)):
+                return rest, depth
+            else:
+                rest = rest[container.indent :]
+        return rest, len(self.containers)
+
+    def _open_containers(self, rest: str, depth: int) -> tuple[str, int]:
+        while depth < MAX_NESTING:
+            if marker := QUOTE.match(rest):
+                self.containers.append(_Container(self._add("blockquote", depth)))
+            elif (marker := ITEM.match(rest)) and self._starts_item(marker, depth):
+                self._open_item(marker, depth)
+            else:
+                break
+            rest, depth = rest[marker.end() :], depth + 1
+        return rest, depth
+
+    def _starts_item(self, item: re.Match[str], depth: int) -> bool:
+        if RULE.match(item.string):
+            return False
+        may_interrupt = item.string[item.end() :].strip() and int(item[2] or 1) == 1
+        return bool(may_interrupt) or self._open_leaf("p", depth) is None
+
+    def _open_item(self, item: re.Match[str], depth: int) -> None:
+        parent = self._close_to(depth)
+        marker = item[1] or item[3]
+        siblings = parent[-1] if len(parent) else None
+        if not (isinstance(siblings, Block) and siblings.marker == marker):
+            siblings = self._add("ul" if item[1] else "ol", depth)
+            siblings.marker = marker
+            if item[2] and int(item[2]) != 1:
+                siblings.set("start", str(int(item[2])))
+        has_text = item.string[item.end() :].strip()
+        indent = item.end() if has_text else len(item[0].rstrip()) + 1
+        self.containers.append(_Container(self._append(siblings, "li"), indent, siblings))
+
+    def _read_leaf(self, rest: str, depth: int) -> None:
+        text = rest.strip()
+        lazy_paragraph = self._open_leaf("p", len(self.containers))
+        paragraph, code = self._open_leaf("p", depth), self._open_leaf("pre", depth)
+        if not text:
+            if code:
+                code.lines.append("")
+            else:
+                self._close_to(depth)
+        elif rest.startswith("    "):
+            if lazy_paragraph:
+                self._extend(lazy_paragraph, text)
+            else:
+                self._extend(code or self._start("pre", depth), rest[4:])
+        elif fence := FENCE.match(rest):
+            leaf = self._start("pre", depth)
+            leaf.block.marker, leaf.indent = fence[2], len(fence[1])
+            leaf.block.set("info", fence[3].strip())
+        elif heading := HEADING.match(rest):
+            self._add(f"h{len(heading[1])}", depth).text = _heading_text(rest[heading.end() :])
+        elif paragraph and UNDERLINE.match(rest):
+            paragraph.block.tag = "h1" if text[0] == "=" else "h2"
+            paragraph.block.last = self.number
+            self.close_leaf()
+        elif RULE.match(rest):
+            self._add("hr", depth)
+        elif paragraph and (columns := _columns_under(paragraph.lines[-1], text)):
+            self._start_table(paragraph, columns, depth)
+        elif table := self._open_leaf("table", depth):
+            self._add_row(table, text, "td", self.number)
+        elif definition := DEFINITION.match(rest):
+            block = self._add("p", depth)
+            block.text = text
+            block.attrib.update(definition.groupdict())
+        else:
+            self._extend(lazy_paragraph or self._start("p", depth), text)
+
+    def _continue_fence(self, leaf: _Leaf, rest: str) -> None:
+        leaf.block.last = self.number
+        fence = FENCE.match(rest)
+        if fence and fence[2].startswith(leaf.block.marker) and not fence[3].strip():
+            self.close_leaf()
+        else:
+            leaf.lines.append(rest[: leaf.indent].lstrip(" ") + rest[leaf.indent :])
+
+    def _start_table(self, paragraph: _Leaf, columns: list[str], depth: int) -> None:
+        header = paragraph.lines.pop()
+        paragraph.block.last -= 1
+        if not paragraph.lines:
+            del self._close_to(depth)[-1]
+        table = self._start("table", depth)
+        table.block.first -= 1
+        table.columns = columns
+        self._add_row(table, header, "th", self.number - 1)
+
+    def _add_row(self, table: _Leaf, line: str, tag: str, number: int) -> None:
+        cells = split_cells(line)
+        cells += [""] * (len(table.columns) - len(cells))
+        self.cells += len(cells)
+        if len(cells) > MAX_TABLE_COLUMNS:
+            raise LimitExceeded(
+                f"The table row on line {number} has {len(cells):,} columns, "
+                f"and the limit is {MAX_TABLE_COLUMNS} columns."
+            )
+        if self.cells > MAX_TABLE_CELLS:
+            raise LimitExceeded(
+                f"The tables pass the limit of {MAX_TABLE_CELLS:,} cells on line {number}."
+            )
+        table.block.last = self.number
+        row = self._append(table.block, "tr")
+        row.first = row.last = number
+        # GitHub drops surplus cells. They are kept, because an invention can stand in one.
+        for text, align in zip(cells, table.columns + [""] * len(cells), strict=False):
+            cell = Element(tag, {"align": align} if align else {})
+            cell.text = text
+            row.append(cell)
+
+    def _open_leaf(self, tag: str, depth: int) -> _Leaf | None:
+        is_open = self.leaf and self.leaf.block.tag == tag and depth == len(self.containers)
+        return self.leaf if is_open else None
+
+    def _extend(self, leaf: _Leaf, line: str) -> None:
+        leaf.lines.append(line)
+        leaf.block.last = self.number
+
+    def _start(self, tag: str, depth: int) -> _Leaf:
+        self.leaf = _Leaf(self._add(tag, depth))
+        return self.leaf
+
+    def _add(self, tag: str, depth: int) -> Block:
+        return self._append(self._close_to(depth), tag)
+
+    def _append(self, parent: Element, tag: str) -> Block:
+        block = Block(tag)
+        block.first = block.last = self.number
+        parent.append(block)
+        return block
+
+    def _close_to(self, depth: int) -> Element:
+        self.close_leaf()
+        del self.containers[depth:]
+        return self.containers[-1].block if self.containers else self.root
+
+    def close_leaf(self) -> None:
+        leaf, self.leaf = self.leaf, None
+        if leaf is None or not leaf.lines:
+            return
+        leaf.block.text = text = "\n".join(leaf.lines).rstrip("\n")
+        if leaf.block.tag != "pre" and len(text) > MAX_PARAGRAPH_CHARACTERS:
+            raise LimitExceeded(
+                f"The paragraph that starts on line {leaf.block.first} has {len(text):,} "
+                f"characters, and the limit is {MAX_PARAGRAPH_CHARACTERS:,} characters a paragraph."
+            )
+
+
+def _heading_text(text: str) -> str:
+    text = text.strip()
+    without_hashes = text.rstrip("#")
+    return without_hashes.strip() if without_hashes[-1:] in ("", " ") else text
+
+
+def _columns_under(header: str, line: str) -> list[str] | None:
+    columns = alignments(line)
+    return columns if columns and len(columns) == len(split_cells(header)) else None
+
+
+def unwrap_fence(lines: list[str]) -> tuple[list[str], int]:
+    """Blank out a fence round the whole answer. Also gives the answer's last line."""
+    written = [index for index, line in enumerate(lines) if line.strip()]
+    if not written:
+        return lines, 0
+    first, last = written[0], written[-1]
+    opening = FENCE.match(lines[first].lstrip())
+    language = opening[3].strip().lower() if opening else None
+    if not opening or language not in ("", "markdown", "md", "gfm", "text", "plaintext", "txt"):
+        return lines, last + 1
+    fences = [
+        (index, fence[3].strip())
+        for index in written[1:]
+        if (fence := FENCE.match(lines[index])) and fence[2].startswith(opening[2])
+    ]
+    is_markdown = language in ("markdown", "md", "gfm")
+    # Inner blocks come in pairs. A bare first fence after a bare opening closes a code block.
+    closed = len(fences) % 2 == 1 and fences[-1] == (last, "")
+    if closed and (is_markdown or len(fences) == 1 or fences[0][1]):
+        return ["" if index in (first, last) else line for index, line in enumerate(lines)], last
+    if is_markdown and not fences:
+        return ["" if index == first else line for index, line in enumerate(lines)], last + 1
+    return lines, last + 1

@@ -1,0 +1,214 @@
+"""Flattens Markdown's tree into a `Document`."""
+
+import re
+from itertools import pairwise
+from typing import cast
+from xml.etree.ElementTree import Element
+
+from grounding.errors import LimitExceeded
+from grounding.limits import MAX_LINE_CHARACTERS
+from grounding.markup.blocks import Block, unwrap_fence
+from grounding.markup.document import Document, Lines, Link, Passage, Run, Span, Table, TableRow
+from grounding.markup.extension import decode, parse, parse_cell
+from grounding.markup.fold import EDGE, fold
+
+TASK_BOX = re.compile(r"\[([ xX])\](?= )")
+PLAIN_CELL = re.compile(r"([^`\\\[<*_~&]*)|\[([\w -]+)\]\([^\s()\\`]*\)")
+
+
+def render(content: str) -> Document:
+    lines, last_line = unwrap_fence(content.split("\n"))
+    writer = _Writer(Document(content, last_line=last_line))
+    try:
+        for block in _blocks(parse(lines)):
+            writer.block(block)
+    except RecursionError as error:
+        raise LimitExceeded(
+            "The briefing nests emphasis hundreds deep. Remove the long runs of * or _."
+        ) from error
+    writer.document.text = "".join(writer.text)
+    return writer.document
+
+
+def cell_text(source: str) -> str:
+    """The folded text that a table's cell shows."""
+    if plain := PLAIN_CELL.fullmatch(source):
+        return fold(plain[1] or plain[2] or "")
+    if len(source) > MAX_LINE_CHARACTERS:  # No briefing could hold it.
+        return fold(source)
+    writer = _Writer(Document(source))
+    try:
+        writer.inline(parse_cell(source))
+    except RecursionError:
+        return fold(source)
+    return "".join(writer.text)
+
+
+class _Writer:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.parts = document.parts
+        self.text: list[str] = []
+        self.position = 0
+        self.line = 0
+
+    def block(self, block: Block, item: Block | None = None, tight: bool = False) -> None:
+        if block.tag in ("ul", "ol"):
+            self._list(block)
+        elif block.tag == "blockquote":
+            self.parts.append("<blockquote>\n")
+            for child in _blocks(block):
+                self.block(child, item)
+            self.parts.append("</blockquote>\n")
+        elif block.tag == "table":
+            self._table(block)
+        elif block.tag == "hr":
+            self.parts.append("<hr>\n")
+        # A link definition that nothing uses is shown, so that no words are lost.
+        elif "used" not in block.attrib:
+            self._passage(block, item, tight)
+
+    def _list(self, block: Block) -> None:
+        items = _blocks(block)
+        tight = _adjacent(items) and all(_adjacent(_blocks(item)) for item in items)
+        start = f' start="{block.get("start")}"' if block.get("start") else ""
+        self.parts.append(f"<{block.tag}{start}>\n")
+        for item in items:
+            self.parts.append("<li>")
+            children = _blocks(item)
+            if children and children[0].tag == "p" and children[0].text:
+                _draw_task_box(children[0], children[0].text)
+            for child in children:
+                self.block(child, item, tight and (child is children[0] or child.tag != "p"))
+            self.parts.append("</li>\n")
+        self.parts.append(f"</{block.tag}>\n")
+
+    def _passage(self, block: Block, item: Block | None, tight: bool) -> None:
+        start = self.position
+        self._go_to(block.first)
+        if block.tag == "pre":
+            self._code_block(block)
+        elif block.tag == "p" and tight:
+            self.inline(block)
+            self.parts.append("\n")
+        else:
+            self.parts.append(f"<{block.tag}>")
+            self.inline(block)
+            self.parts.append(f"</{block.tag}>\n")
+        unit = _lines(block if item is None else item)
+        self._end_passage(block, start, unit)
+
+    def _code_block(self, block: Block) -> None:
+        self.parts.append('<pre tabindex="0"><code>')
+        lines = (block.text or "").split("\n")
+        info = block.get("info", "")
+        if block.marker and (not info or re.fullmatch(r"[a-z][a-z+#-]*[0-9]?", info)):
+            self._go_to(self.line + 1)
+        elif block.marker:
+            lines.insert(0, info)
+        self._lines(lines, "\n", linkable=False)
+        self.parts.append("</code></pre>\n")
+
+    def _table(self, block: Block) -> None:
+        table = Table([], _lines(block))
+        self.document.tables.append(table)
+        self.parts.append('<div class="table-scroll" tabindex="0"><table>\n<thead>\n')
+        header, *body = _blocks(block)
+        table.rows.append(self._row(header, None))
+        self.parts.append("</thead>\n<tbody>\n" if body else "</thead>\n")
+        table.rows.extend(self._row(row, _lines(row)) for row in body)
+        self.parts.append("</tbody>\n</table></div>\n" if body else "</table></div>\n")
+
+    def _row(self, row: Block, unit: Lines | None) -> TableRow:
+        self._go_to(row.first)
+        self.parts.append("<tr>")
+        row_start, cells = self.position, []
+        for cell in row:
+            align = f' align="{cell.get("align")}"' if cell.attrib else ""
+            self.parts.append(f"<{cell.tag}{align}>")
+            start = self.position
+            self.inline(cell)
+            cells.append(Span(start, self.position))
+            self._write("\t")
+            self.parts.append(f"</{cell.tag}>")
+        self.parts.append("</tr>\n")
+        return TableRow(self._end_passage(row, row_start, unit), tuple(cells), row.first)
+
+    def inline(self, element: Element, linkable: bool = True) -> None:
+        self._prose(element.text, linkable)
+        for child in element:
+            if child.tag == "br":
+                self.parts.append("<br>")
+                self._write("\n")
+            elif child.tag == "code":
+                self.parts.append("<code>")
+                self._lines((child.text or "").split("\n"), " ", linkable=False)
+                self.parts.append("</code>")
+            elif child.tag == "a" and linkable:
+                self._link(child)
+            elif child.tag == "a":
+                self.inline(child, linkable=False)
+            else:
+                self.parts.append(f"<{child.tag}>")
+                self.inline(child, linkable)
+                self.parts.append(f"</{child.tag}>")
+            self._prose(child.tail, linkable)
+
+    def _link(self, element: Element) -> None:
+        self._write(EDGE)
+        target = fold(decode(element.attrib["href"])).replace(EDGE, "").strip()
+        link = Link(target, Span(self.position, self.position))
+        self.parts.append(link)
+        self.document.links.append(link)
+        self.inline(element, linkable=False)
+        link.span = Span(link.span.start, self.position)
+        self.parts.append("</a>")
+        self._write(EDGE)
+        if newlines := int(element.get("newlines", 0)):
+            self._go_to(self.line + newlines)
+
+    def _prose(self, text: str | None, linkable: bool) -> None:
+        if text:
+            self._lines([decode(line) for line in text.split("\n")], "<br>\n", linkable)
+
+    def _lines(self, lines: list[str], shown_break: str, linkable: bool) -> None:
+        for index, shown in enumerate(lines):
+            if index:
+                self.parts.append(shown_break)
+                self._write(shown_break[-1])
+                self._go_to(self.line + 1)
+            if shown:
+                start = self.position
+                self._write(fold(shown))
+                self.parts.append(Run(shown, Span(start, self.position), linkable))
+
+    def _end_passage(self, block: Block, start: int, unit: Lines | None) -> Span:
+        span = Span(start, self.position)
+        self.document.passages.append(Passage(block.tag, span, _lines(block), unit))
+        self._write("\n")
+        return span
+
+    def _write(self, text: str) -> None:
+        self.text.append(text)
+        self.position += len(text)
+
+    def _go_to(self, line: int) -> None:
+        self.line = line
+        self.document.line_starts.append((self.position, line))
+
+
+def _draw_task_box(paragraph: Block, text: str) -> None:
+    if box := TASK_BOX.match(text):
+        paragraph.text = ("☐" if box[1] == " " else "☑") + text[box.end() :]
+
+
+def _blocks(parent: Element) -> list[Block]:
+    return cast(list[Block], list(parent))
+
+
+def _lines(block: Block) -> Lines:
+    return Lines(block.first, block.last)
+
+
+def _adjacent(blocks: list[Block]) -> bool:
+    return all(after.first <= before.last + 1 for before, after in pairwise(blocks))

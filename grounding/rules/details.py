@@ -1,0 +1,120 @@
+"""Phone numbers, email addresses, sums and measurements that came from nowhere."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+from urllib.parse import unquote
+
+from grounding.briefing import Fault, ResolvedBriefing, shortened
+from grounding.kinds import Kind
+from grounding.markup.document import Span
+from grounding.markup.fold import fold
+from grounding.records import Record
+from grounding.rules.amounts import (
+    Amount,
+    measured_in,
+    measurements,
+    rounds_from,
+    sums_of_money,
+    values_in,
+)
+from grounding.rules.contacts import dialled_digits, email_addresses, phone_numbers
+
+
+def unsourced_details(briefing: ResolvedBriefing) -> Iterator[Fault]:
+    if not briefing.given.is_complete:
+        return
+    known, document = _Known(briefing), briefing.document
+    for span, what, identity in _unsourced(briefing, known):
+        if not briefing.references.touches(span):
+            yield _fault(what, identity, document.words(span), span)
+    for link in document.links:
+        scheme, _, target = unquote(link.target).partition("?")[0].partition(":")
+        if scheme.lower() in ("mailto", "tel"):
+            for _, what, identity in _contacts(briefing, known, f"{scheme} {target}"):
+                yield _fault(what, identity, target, link.span)
+
+
+def _fault(what: str, identity: Hashable, text: str, span: Span) -> Fault:
+    message = f"The {what} {shortened(text)} is not in the model's input or in a cited record."
+    return Fault(Kind.UNSOURCED_DETAIL, (what, identity), text, message, (span,))
+
+
+class _Known:
+    """The model's input and the cited records' columns, each indexed only if it is needed."""
+
+    def __init__(self, briefing: ResolvedBriefing) -> None:
+        records = {record for _, record in briefing.cited}
+        columns = [
+            fold(f"{column}: {record.row[column]}")
+            for record in records
+            for column in (*record.type.show, *filter(None, [record.type.title]))
+        ]
+        self.text = "\n".join([briefing.given.text, *columns])
+
+    @cached_property
+    def emails(self) -> set[str]:
+        words = " ".join({word for word in self.text.split() if "@" in word})
+        return {address for _, address in email_addresses(words)}
+
+    @cached_property
+    def phone_digits(self) -> str:
+        return dialled_digits(self.text)
+
+    @cached_property
+    def values(self) -> list[float]:
+        return sorted(values_in(self.text))
+
+    @cached_property
+    def measured(self) -> dict[str, list[float]]:
+        return measured_in(self.text)
+
+
+def _unsourced(briefing: ResolvedBriefing, known: _Known) -> Iterator[tuple[Span, str, Hashable]]:
+    text = briefing.document.text
+    yield from _contacts(briefing, known, text)
+    by_line: dict[int, list[Amount]] = defaultdict(list)
+    for amount in sums_of_money(text):
+        by_line[briefing.document.line_at(amount.span.start)].append(amount)
+    for line, amounts in by_line.items():
+        sourced = [amount for amount in amounts if rounds_from(amount, known.values)]
+        if len(sourced) < len(amounts):
+            totals = _totals(briefing, line, sourced)
+            for amount in amounts:
+                if not rounds_from(amount, known.values) and not rounds_from(amount, totals):
+                    yield amount.span, "amount", amount.readings[0][0]
+    for amount in measurements(text):
+        assert amount.unit is not None
+        if not rounds_from(amount, known.measured.get(amount.unit.quantity, [])):
+            yield amount.span, "measurement", (amount.unit.quantity, amount.readings[0][0])
+
+
+def _contacts(
+    briefing: ResolvedBriefing, known: _Known, text: str
+) -> Iterator[tuple[Span, str, Hashable]]:
+    for span, address in email_addresses(text):
+        if address not in known.emails:
+            yield span, "email address", address
+    for span, digits in phone_numbers(text, briefing.profile.phone_region):
+        if digits not in known.phone_digits:
+            yield span, "phone number", digits
+
+
+def _totals(briefing: ResolvedBriefing, line: int, amounts: list[Amount]) -> list[float]:
+    """What a line's records add up to, column by column, and what its other sums do."""
+    totals: dict[Hashable, float] = defaultdict(float)
+    records: dict[Hashable, Record] = {
+        citation.record.identity: citation.record
+        for citation in briefing.citations_in(briefing.document.span_of_line(line))
+        if citation.record
+    }
+    for record in records.values():
+        for column in record.type.show:
+            value = record.row[column].lstrip("$€£").replace(",", "")
+            if re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]+)?", value):
+                totals[column] += float(value)
+                totals[record.type.name, column] += float(value)
+    if len(amounts) > 1:
+        totals[None] = sum(amount.readings[0][0] for amount in amounts)
+    return sorted(map(abs, totals.values()))

@@ -1,0 +1,123 @@
+"""References that lead nowhere, or to another record than they name."""
+
+import re
+from collections.abc import Iterator
+
+from grounding.briefing import Fault, ResolvedBriefing, shortened
+from grounding.citations import Citation
+from grounding.kinds import Kind
+from grounding.links import link_reader
+from grounding.markup.document import Link, Span
+from grounding.numbering import number_reader, squeeze
+from grounding.records import Record
+
+FOREIGN_NUMBER = re.compile(r"(?<![A-Za-z0-9])([A-Z]{2,4})(?:-| ?# ?)?[0-9]{4,}+(?![A-Za-z])")
+STANDARDS = {"UL", "IEC", "ISO", "EN", "DIN", "RFC", "ANSI", "ASTM", "IEEE", "NEC", "FY", "CY"}
+"""Among other words, these begin a standard or a year and no case number."""
+
+
+def missing_references(briefing: ResolvedBriefing) -> Iterator[Fault]:
+    for citation in briefing.citations:
+        if not citation.is_missing or citation.type is None:
+            continue
+        label, identity = citation.type.label, citation.identity
+        number = citation.number or (citation.target and citation.target.number)
+        name = shortened(str(number) if number else _ids(citation))
+        if is_newer_than_export(briefing, citation):
+            kind, identity = Kind.NEWER_THAN_EXPORT, (label, squeeze(name))
+            message = f"The model was given {label} {name}, but the last export does not have it."
+        elif citation.number:
+            kind = Kind.MISSING_CASE_NUMBER if citation.type.work else Kind.MISSING_REFERENCE
+            message = f"No {label} has the number {shortened(citation.text)}."
+        else:
+            kind = Kind.MISSING_RECORD
+            message = f"This link goes to {label} {name}, which does not exist."
+        yield Fault(kind, identity, citation.text, message, (citation.span,), citation)
+
+
+def is_newer_than_export(briefing: ResolvedBriefing, citation: Citation) -> bool:
+    given = briefing.given
+    if (
+        citation.type is None
+        or citation.type.table
+        or Kind.NEWER_THAN_EXPORT in briefing.profile.off
+    ):
+        return False
+    if number := citation.number or (citation.target and citation.target.number):
+        return given.has_number(str(number))
+    values = citation.target.values if citation.target else ()
+    # A short id stands in almost any input by chance, so it needs its path.
+    path = link_reader(briefing.profile).crm_path(citation.text) or citation.text
+    return all(map(given.has_number, values)) and (len(values[-1]) > 3 or given.has_token(path))
+
+
+def link_mismatches(briefing: ResolvedBriefing) -> Iterator[Fault]:
+    for citation, record in briefing.cited:
+        if not (citation.link and citation.target) or citation.target.misshapen:
+            continue
+        if named := other_record_named(briefing, citation.link, record):
+            text = briefing.document.words(named)
+            yield Fault(
+                Kind.CASE_LINK_MISMATCH if record.type.work else Kind.REFERENCE_LINK_MISMATCH,
+                (squeeze(text), record.identity),
+                text,
+                f"The link says {shortened(text)}, but it goes to {record.described}.",
+                (citation.span,),
+                citation,
+            )
+
+
+def other_record_named(briefing: ResolvedBriefing, link: Link, target: Record) -> Span | None:
+    """Where a link's text names another record than the one that it goes to."""
+    named = briefing.named_in(link)
+    if any(other.record and other.record.identity == target.identity for other in named):
+        return None
+    rivals = [other for other in named if other.type is target.type]
+    if not rivals and len(named) == 1 and _is_all_of(briefing, named[0].span, link):
+        rivals = named
+    if rivals:
+        return rivals[0].span if all(rival.record for rival in rivals) else None
+    return _foreign_number(briefing, link, target) if target.type.work else None
+
+
+def _foreign_number(briefing: ResolvedBriefing, link: Link, case: Record) -> Span | None:
+    ignored = number_reader(briefing.profile).ignored
+    for match in FOREIGN_NUMBER.finditer(briefing.document.text, *link.span):
+        span, token = Span(*match.span()), squeeze(match[0])
+        if briefing.references.touches(span) or token in ignored:
+            continue
+        if any(token in squeeze(value) for value in case.row.values()):
+            continue
+        describes_the_case = match[1] in STANDARDS or briefing.given.has_together(match[0], case)
+        if _is_all_of(briefing, span, link) or not describes_the_case:
+            return span
+    return None
+
+
+def _is_all_of(briefing: ResolvedBriefing, span: Span, link: Link) -> bool:
+    text = briefing.document.text
+    return not squeeze(text[link.span.start : span.start] + text[span.end : link.span.end])
+
+
+def malformed_links(briefing: ResolvedBriefing) -> Iterator[Fault]:
+    links = link_reader(briefing.profile)
+    for citation in briefing.citations:
+        if citation.target and citation.target.misshapen and not citation.is_missing:
+            shape = citation.target.template.path
+            message = f"The CRM cannot open this link. Such a link looks like /{shape}."
+        elif (
+            citation.link
+            and not citation.target
+            and links.crm_path(citation.text) is None
+            and any(other.number for other in briefing.named_in(citation.link))
+            and links.read_elsewhere(citation.text)
+        ):
+            message = f"This link looks like the CRM's, but is not under {links.base_url}."
+        else:
+            continue
+        address = citation.text
+        yield Fault(Kind.MALFORMED_LINK, address, address, message, (citation.span,), citation)
+
+
+def _ids(citation: Citation) -> str:
+    return " / ".join(citation.target.values) if citation.target else citation.text
