@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 from urllib.parse import unquote
@@ -35,6 +36,9 @@ class Database(Protocol):
 
     def membership(self, table: str, column: str, name: str, values: list[str]) -> tuple[str, Any]:
         """An indexable test that `column` is one of `values`, and the parameter `name` for it."""
+
+    def uses_index(self, sql: str, parameters: Mapping[str, Any]) -> bool:
+        """Whether this query can be answered without reading a whole table."""
 
     def close(self) -> None: ...
 
@@ -69,7 +73,8 @@ class Sqlite:
             with closing(sqlite3.connect(uri, timeout=self.timeout, uri=True)) as connection:
                 connection.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
                 connection.execute("PRAGMA query_only = ON")
-                cursor = connection.execute(sql, dict(parameters))
+                values = {name: _for_sqlite(value) for name, value in parameters.items()}
+                cursor = connection.execute(sql, values)
                 return Result([column[0] for column in cursor.description or ()], cursor.fetchall())
         except sqlite3.Error as error:
             if time.monotonic() > deadline:
@@ -82,8 +87,19 @@ class Sqlite:
         both = json.dumps([*values, *_integers(values)], ensure_ascii=False)
         return f"{column} IN (SELECT value FROM json_each(:{name}))", both
 
+    def uses_index(self, sql: str, parameters: Mapping[str, Any]) -> bool:
+        steps = [row[-1] for row in self.query(f"EXPLAIN QUERY PLAN {sql}", parameters).rows]
+        return not any(re.match("SCAN (?!json_each)|.*AUTOMATIC", step) for step in steps)
+
     def close(self) -> None:
         pass
+
+
+def _for_sqlite(value: object) -> object:
+    """SQLite keeps times as text, and its own functions write them like this, in UTC."""
+    if isinstance(value, datetime):
+        return value.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S")
+    return value.isoformat() if isinstance(value, date) else value
 
 
 class Postgres:
@@ -93,17 +109,14 @@ class Postgres:
         self._column_types: dict[str, str] = {}
 
     def query(self, sql: str, parameters: Mapping[str, Any]) -> Result:
-        def placeholder(match: re.Match[str]) -> str:
-            return f"%({match['name']})s" if match["name"] in parameters else match[0]
-
-        cursor = self._execute(NAMED_PARAMETER.sub(placeholder, sql.replace("%", "%%")), parameters)
+        cursor = self._execute(sql, parameters)
         if cursor.description is None:
             return Result([], [])
         return Result([column.name for column in cursor.description], cursor.fetchall())
 
     def membership(self, table: str, column: str, name: str, values: list[str]) -> tuple[str, Any]:
         if column not in self._column_types:
-            cursor = self._execute(f"SELECT {column} FROM {table} LIMIT 0".replace("%", "%%"), {})
+            cursor = self._execute(f"SELECT {column} FROM {table} LIMIT 0", {})
             assert cursor.description is not None
             known = psycopg.postgres.types.get(cursor.description[0].type_code)
             self._column_types[column] = known.name if known else ""
@@ -120,13 +133,24 @@ class Postgres:
                 return f"{column} = ANY(CAST(:{name} AS bpchar[]))", values
         return f"CAST({column} AS text) = ANY(CAST(:{name} AS text[]))", values
 
+    def uses_index(self, sql: str, parameters: Mapping[str, Any]) -> bool:
+        # Otherwise the planner reads a small table whole, index or no index.
+        plan = self._execute(f"EXPLAIN {sql}", parameters, enable_seqscan="off")
+        return any(re.search(r"Index Cond: .*ANY", step) for (step,) in plan)
+
     def close(self) -> None:
         if self._connection:
             self._connection.close()
         self._connection = None
         self._column_types.clear()
 
-    def _execute(self, sql: str, parameters: Mapping[str, Any]) -> psycopg.Cursor[Any]:
+    def _execute(
+        self, sql: str, parameters: Mapping[str, Any], **options: str
+    ) -> psycopg.Cursor[Any]:
+        def placeholder(match: re.Match[str]) -> str:
+            return f"%({match['name']})s" if match["name"] in parameters else match[0]
+
+        options |= {"statement_timeout": str(int(self.timeout * 1000)), "TimeZone": "UTC"}
         was_open, started = self._connection is not None, time.monotonic()
         try:
             connection = self._connection or self._connect()
@@ -134,10 +158,11 @@ class Postgres:
             with _deadline(connection, self.timeout), connection.pipeline():
                 connection.execute("BEGIN READ ONLY")
                 connection.execute(
-                    "SELECT set_config('statement_timeout', %s, true)",
-                    [str(int(self.timeout * 1000))],
+                    "SELECT " + ", ".join(["set_config(%s, %s, true)"] * len(options)),
+                    [part for option in options.items() for part in option],
                 )
-                cursor = connection.execute(sql, parameters)
+                statement = NAMED_PARAMETER.sub(placeholder, sql.replace("%", "%%"))
+                cursor = connection.execute(statement, parameters)
                 connection.execute("ROLLBACK")
             return cursor
         except psycopg.Error as error:
@@ -146,7 +171,7 @@ class Postgres:
             if time.monotonic() - started >= self.timeout:
                 raise _too_slow(self.timeout) from error
             if was_dropped:  # An idle connection does not survive the server's restart.
-                return self._execute(sql, parameters)
+                return self._execute(sql, parameters, **options)
             raise RecordsUnavailable(str(error).partition("\n")[0].rstrip(".") + ".") from error
 
     def _connect(self) -> psycopg.Connection[Any]:

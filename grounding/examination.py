@@ -1,6 +1,6 @@
 """The check from end to end: render, find citations, look them up, apply the rules, report."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from grounding.briefing import Fault, ResolvedBriefing
@@ -64,8 +64,7 @@ def examine(
     prompt = prompt and clean_text(prompt)
     given = ModelInput(profile, prompt, sources and [clean_text(source) for source in sources])
     reps = frozenset(str(rep_id).strip() for rep_id in rep_ids) - {""}
-    lacks = {"rows": not prompt, "live_work": not reps, "complete_input": sources is None}
-    skipped = tuple(name for name, is_lacking in lacks.items() if is_lacking)
+    skipped = skipped_checks(prompt, sources, reps)
     if not document.source.strip():
         return Examination(Report(skipped=skipped), document)
 
@@ -97,6 +96,13 @@ def read(content: str) -> Document:
     content = clean_text(content)
     enforce_content_limits(content)
     return render(content)
+
+
+def skipped_checks(
+    prompt: str | None, sources: Sequence[str] | None, rep_ids: Collection[str]
+) -> tuple[str, ...]:
+    lacks = {"rows": not prompt, "live_work": not rep_ids, "complete_input": sources is None}
+    return tuple(name for name, is_lacking in lacks.items() if is_lacking)
 
 
 def _resolve(briefing: ResolvedBriefing) -> None:

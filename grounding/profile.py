@@ -25,6 +25,8 @@ from grounding.errors import ProfileError
 from grounding.kinds import FABRICATIONS, Kind
 
 PLACEHOLDER = re.compile(r"\{([^{}:/]+)(:text)?\}")
+CELL_FIELD = re.compile(r"\{(?P<column>\w+)(?::(?P<format>\w+))?\}")
+CELL_FORMATS = ("time", "date", "duration", "count")
 
 
 def _regular_expression(pattern: str) -> str:
@@ -173,6 +175,22 @@ class RecordType(Section):
 class Table(Section):
     key: Pattern
     fixed_cells: Annotated[int | Literal["all"], BeforeValidator(_fixed_cells)]
+    query: Name | None = None
+    title: Name | None = None
+    header: tuple[str, ...] = ()
+    rows: tuple[tuple[str, ...], ...] = ()
+    empty: Name = "Nothing today."
+    rep_ids: Name | None = None
+
+    @model_validator(mode="after")
+    def _builds_a_whole_table(self) -> Self:
+        if not self.query and (self.header or self.rows or self.rep_ids):
+            raise _KeyFault("query", "expected the query that fills header and rows")
+        if self.query and not self.header:
+            raise _KeyFault("header", "expected the table's column headings beside query")
+        if self.query and {len(row) for row in self.rows} != {len(self.header)}:
+            raise _KeyFault("rows", f"expected one or more rows of {len(self.header)} cells")
+        return self
 
 
 class Profile(Section):
@@ -205,6 +223,12 @@ class Profile(Section):
                 if owners.setdefault(prefix, name) != name:
                     expected = f"{owners[prefix]} has {prefix} too; expected one type a prefix"
                     raise _KeyFault(f"records.{name}.prefixes", expected)
+        for name, table in self.tables.items():
+            known = (*CELL_FORMATS, *self.records)
+            for match in CELL_FIELD.finditer(" ".join(cell for row in table.rows for cell in row)):
+                if match["format"] and match["format"] not in known:
+                    expected = f"{match[0]} has an unknown format; expected {', '.join(known)}"
+                    raise _KeyFault(f"tables.{name}.rows", expected)
         return self
 
     @cached_property

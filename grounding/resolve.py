@@ -51,14 +51,14 @@ class Resolver:
     def fetch_related(self, records: Iterable[Record]) -> None:
         """The owners of these records, and what they belong to."""
         self.fetch_if_available(
-            self._by_key(type_name, key)
+            self.by_key(type_name, key)
             for record in records
             for type_name, key in _relations(record)
             if key
         )
 
     def related(self, type_name: str | None, key: str) -> Record | None:
-        return self.get([self._by_key(type_name, key)]) if type_name else None
+        return self.get([self.by_key(type_name, key)]) if type_name else None
 
     def owner_name(self, record: Record) -> str:
         """Empty when the case belongs to nobody."""
@@ -68,7 +68,7 @@ class Resolver:
         person = self.related(work.owner_type, owner)
         return (person and person.title) or owner
 
-    def _by_key(self, type_name: str, key: str) -> Lookup:
+    def by_key(self, type_name: str, key: str) -> Lookup:
         type_ = self.profile.records[type_name]
         return Lookup(type_, {type_.key: forms(key)})
 

@@ -1,0 +1,1 @@
+"""Every change to a briefing, whichever door it comes through: page, API, worker or command."""

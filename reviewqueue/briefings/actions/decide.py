@@ -1,0 +1,131 @@
+"""Approval, rejection, undo and release."""
+
+import logging
+
+from django.db import transaction
+from django.utils import timezone
+
+from grounding import Report, Verdict
+from grounding.limits import clean_text
+from grounding.report import summarize
+from reviewqueue.accounts.models import User
+from reviewqueue.briefings.actions.checking import keep_check, perform_check, run_check
+from reviewqueue.briefings.actions.errors import BadInput, Conflict, Refused
+from reviewqueue.briefings.actions.transitions import (
+    authorize,
+    cancel_decision,
+    locked,
+    log,
+    move,
+    require_unchanged,
+)
+from reviewqueue.briefings.models import Briefing, Check, Decision, Status
+from reviewqueue.tasks import enqueue
+
+logger = logging.getLogger(__name__)
+
+
+def approve(user: User, briefing: Briefing, seen: Check) -> None:
+    """`seen` is the check that the manager was shown. The records are read again first."""
+    authorize(user, briefing, user.can_decide)
+    briefing.refresh_from_db()
+    require_unchanged(briefing, seen.revision.number)
+    if seen.revision_id != briefing.revision_id:
+        raise Conflict("That check is of another briefing.")
+    if briefing.status != Status.READY:
+        raise Refused(f"It is {briefing.status}, so it cannot be approved. {briefing.summary}")
+    fresh = perform_check(briefing, seen.revision)
+    with locked(briefing):
+        require_unchanged(briefing, seen.revision.number)
+        keep_check(briefing, fresh)
+        objection = _objection(fresh.report, seen.report)
+        if not objection and briefing.latest_check:  # Another check may have overtaken this one.
+            objection = _objection(briefing.latest_check.report, seen.report)
+        if not objection:
+            decision = _decide(user, briefing, Status.APPROVED)
+            enqueue(release, decision.pk, due=decision.release_at)
+    if objection:
+        raise Refused(objection)
+
+
+def approve_clean(user: User, briefing: Briefing, seen: Check) -> None:
+    """For approval without reading: only today's, and only with nothing at all to look at."""
+    if briefing.date != timezone.localdate():
+        raise Refused("It is not today's briefing.")
+    if seen.report.findings or seen.annotations.kept_claims:
+        raise Refused("It has something to read first.")
+    approve(user, briefing, seen)
+
+
+def reject(user: User, briefing: Briefing, revision: int, reason: str) -> None:
+    authorize(user, briefing, user.can_decide)
+    if not (reason := clean_text(reason).strip()):
+        raise BadInput("reason", "Say why you reject it, so that an editor can put it right.")
+    with locked(briefing):
+        require_unchanged(briefing, revision)
+        _decide(user, briefing, Status.REJECTED, reason)
+
+
+def undo(user: User, briefing: Briefing, decision: int) -> None:
+    authorize(user, briefing, user.can_decide)
+    with locked(briefing):
+        require_unchanged(briefing, briefing.revision_number, decision)
+        if briefing.decision is None:
+            raise Conflict("That decision has already been undone.")
+        what = "approval" if briefing.status == Status.APPROVED else "rejection"
+        cancel_decision(briefing)
+        move(briefing, Status.UNCHECKED, decision=None)
+        log(briefing, user, f"undid the {what}")
+        _log_decision(briefing, "undone", user)
+    run_check(briefing)
+
+
+def release(decision_pk: int) -> None:
+    """A task. It does nothing if the decision has been undone, or released already."""
+    decision = Decision.objects.select_related("briefing").get(pk=decision_pk)
+    briefing = decision.briefing
+    with locked(briefing):
+        if briefing.status != Status.APPROVED or briefing.decision_id != decision_pk:
+            return
+        if timezone.now() < decision.release_at:
+            enqueue(release, decision_pk, due=decision.release_at)
+            return
+        move(briefing, Status.RELEASED)
+        log(briefing, "The app", f"released revision {briefing.revision_number}")
+        _log_decision(briefing, Status.RELEASED, None)
+
+
+def _objection(fresh: Report, seen: Report) -> str:
+    if fresh.verdict is Verdict.UNCHECKED:
+        return f"It could not be checked again. {fresh.reason}"
+    unseen = [
+        finding for finding in fresh.findings if finding.fatal or finding not in seen.findings
+    ]
+    if unseen:
+        return f"Checked again, it has something new: {summarize(unseen)}. {unseen[0].message}"
+    return ""
+
+
+def _decide(user: User, briefing: Briefing, outcome: Status, reason: str = "") -> Decision:
+    assert briefing.revision is not None
+    decision = Decision.objects.create(
+        briefing=briefing,
+        revision=briefing.revision,
+        based_on=briefing.latest_check,
+        outcome=outcome,
+        reason=reason,
+        decided_by=user,
+        decided_by_name=str(user),
+    )
+    move(briefing, outcome, decision=decision)
+    action = f"{outcome} revision {briefing.revision_number}"
+    log(briefing, user, f"{action}: {reason}" if reason else action)
+    _log_decision(briefing, outcome, user)
+    return decision
+
+
+def _log_decision(briefing: Briefing, outcome: str, user: User | None) -> None:
+    values = (briefing.pk, briefing.revision_number, outcome, user.pk if user else "-")
+    transaction.on_commit(
+        lambda: logger.info("decision briefing=%s revision=%s outcome=%s user=%s", *values)
+    )

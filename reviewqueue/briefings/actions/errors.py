@@ -1,0 +1,12 @@
+class Refused(Exception):
+    """The action did not happen. The message is for the person who asked."""
+
+
+class Conflict(Refused):
+    """The briefing is no longer as it was when the person saw it."""
+
+
+class BadInput(Refused):
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field

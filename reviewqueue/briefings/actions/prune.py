@@ -1,0 +1,37 @@
+"""Deletes the prompts and sources of finished briefings."""
+
+import datetime
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from reviewqueue.briefings.models import Briefing, LogEntry, ModelInput, Status
+
+BATCH = 500
+
+
+def prunable(before: datetime.date) -> QuerySet[Briefing]:
+    finished = (Status.RELEASED, Status.REJECTED)
+    return Briefing.objects.filter(status__in=finished, date__lt=before, pruned_at=None)
+
+
+def prune(before: datetime.date) -> int:
+    """Revisions, checks, decisions and scores stay. The briefings become read-only."""
+    count, last = 0, 0
+    while True:
+        with transaction.atomic():
+            batch = (
+                prunable(before).filter(pk__gt=last).order_by("pk").select_for_update(no_key=True)
+            )
+            if not (pks := list(batch.values_list("pk", flat=True)[:BATCH])):
+                return count
+            Briefing.objects.filter(pk__in=pks).update(pruned_at=timezone.now())
+            ModelInput.objects.filter(briefing__in=pks).delete()
+            LogEntry.objects.bulk_create(
+                LogEntry(
+                    briefing_id=pk, actor_name="The app", action="pruned the prompt and sources"
+                )
+                for pk in pks
+            )
+        count, last = count + len(pks), pks[-1]

@@ -1,0 +1,71 @@
+"""What people do to the text: edit it, apply a fix, or strike a line."""
+
+from collections.abc import Sequence
+
+from grounding.annotations import FixKind
+from grounding.fixes import apply_edits, apply_safe_fixes
+from reviewqueue.accounts.models import User
+from reviewqueue.briefings.actions.checking import examiner, run_check
+from reviewqueue.briefings.actions.errors import Refused
+from reviewqueue.briefings.actions.revisions import accept, add_revision
+from reviewqueue.briefings.actions.transitions import authorize, locked, require_unchanged
+from reviewqueue.briefings.models import Briefing, Check, Revision
+
+
+def edit(
+    user: User, briefing: Briefing, content: str, revision: int, decision: int | None = None
+) -> None:
+    """`revision` and `decision` are the ones that the editor saw. An edit cancels the decision."""
+    authorize(user, briefing, user.can_edit)
+    content = accept(content)
+    with locked(briefing):
+        require_unchanged(briefing, revision, decision)
+        if briefing.revision and briefing.revision.content != content:
+            add_revision(briefing, content, Revision.Origin.EDIT, user)
+        elif briefing.decision:
+            raise Refused("The text is unchanged, so the decision stands.")
+    run_check(briefing)
+
+
+def apply_fix(
+    user: User, briefing: Briefing, seen: Check, position: int | None, decision: int | None = None
+) -> None:
+    """Managers strike, and editors apply the other fixes."""
+    if position is None or position >= len(seen.annotations.fixes):
+        raise Refused("That fix is no longer offered.")
+    fix = seen.annotations.fixes[position]
+    is_strike = fix.kind is FixKind.STRIKE
+    authorize(user, briefing, user.can_decide if is_strike else user.can_edit)
+    content = apply_edits(seen.revision.content, fix.edits)
+    origin = Revision.Origin.STRIKE if is_strike else Revision.Origin.FIX
+    _save(user, briefing, seen, decision, content, origin, fix.label, fix.struck_rows)
+
+
+def apply_all_safe_fixes(
+    user: User, briefing: Briefing, seen: Check, decision: int | None = None
+) -> None:
+    authorize(user, briefing, user.can_edit)
+    with examiner(briefing, seen.revision) as examine:
+        content = apply_safe_fixes(seen.revision.content, examine)
+        if content == seen.revision.content:
+            raise Refused(examine(content).report.reason or "No fix applies without a new finding.")
+    _save(user, briefing, seen, decision, content, Revision.Origin.FIX, "All safe fixes")
+
+
+def _save(
+    user: User,
+    briefing: Briefing,
+    seen: Check,
+    decision: int | None,
+    content: str,
+    origin: Revision.Origin,
+    note: str,
+    struck_rows: Sequence[str] = (),
+) -> None:
+    if not content.strip():
+        raise Refused("That would leave the briefing blank. Reject it instead.")
+    content = accept(content)
+    with locked(briefing):
+        require_unchanged(briefing, seen.revision.number, decision)
+        add_revision(briefing, content, origin, user, struck_rows, note)
+    run_check(briefing)

@@ -1,0 +1,16 @@
+from reviewqueue.briefings.models.briefing import Briefing, ModelInput, Revision, Status
+from reviewqueue.briefings.models.checks import Check, Finding, Score
+from reviewqueue.briefings.models.people import Decision, Feedback, LogEntry
+
+__all__ = [
+    "Briefing",
+    "Check",
+    "Decision",
+    "Feedback",
+    "Finding",
+    "LogEntry",
+    "ModelInput",
+    "Revision",
+    "Score",
+    "Status",
+]

@@ -1,0 +1,69 @@
+from functools import cached_property
+
+from django.db import models
+from pydantic import TypeAdapter
+
+import grounding
+from grounding.annotations import Annotations
+from reviewqueue.briefings.models.base import AppendOnly
+from reviewqueue.briefings.models.briefing import Briefing, Revision
+
+REPORT = TypeAdapter(grounding.Report)
+ANNOTATIONS = TypeAdapter(Annotations)
+
+
+class Check(AppendOnly):
+    """Kept whole, so that a page renders no Markdown and history stays as it was."""
+
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="checks")
+    started_at = models.DateTimeField()
+    profile_fingerprint = models.CharField(max_length=64, blank=True)
+    stored_report = models.TextField()
+    stored_annotations = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Check {self.pk}"
+
+    @cached_property
+    def report(self) -> grounding.Report:
+        return REPORT.validate_json(self.stored_report)
+
+    @cached_property
+    def annotations(self) -> Annotations:
+        return ANNOTATIONS.validate_json(self.stored_annotations)
+
+
+class Finding(models.Model):
+    """A row for each finding of each check, for the history to filter and count."""
+
+    found_by = models.ForeignKey(Check, models.CASCADE, related_name="findings")
+    briefing = models.ForeignKey(Briefing, models.CASCADE, related_name="findings")
+    date = models.DateField(help_text="The briefing's.")
+    position = models.PositiveIntegerField()
+    is_scored = models.BooleanField(help_text="It is of the check that the briefing's score is of.")
+    kind = models.CharField(max_length=50)
+    fatal = models.BooleanField()
+    text = models.TextField()
+    message = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["date", "id"])]
+
+    def __str__(self) -> str:
+        return self.message
+
+
+class Score(models.Model):
+    """How the model did, by the first completed check of revision 1. Later checks leave it be."""
+
+    briefing = models.OneToOneField(Briefing, models.CASCADE, primary_key=True)
+    date = models.DateField(db_index=True)
+    model = models.CharField(max_length=200)
+    prompt_version = models.CharField(max_length=200)
+    citations = models.PositiveIntegerField()
+    invented = models.PositiveIntegerField()
+    blocked = models.BooleanField()
+    rescued = models.BooleanField(null=True, help_text="Null until a retry has been checked.")
+
+    def __str__(self) -> str:
+        return f"{self.invented} of {self.citations}"

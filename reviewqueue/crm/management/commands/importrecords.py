@@ -1,0 +1,47 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from grounding import ProfileError
+from reviewqueue.commands import DatabaseCommand
+from reviewqueue.crm.checker import current_profile
+from reviewqueue.crm.importer import ImportOptions, import_file, importable_type
+from reviewqueue.crm.spreadsheets import ImportRefused
+
+
+class Command(DatabaseCommand):
+    help = "Replace a type's records with those of a CSV or xlsx export."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("type_name", metavar="TYPE", help="a type of the profile with no table")
+        parser.add_argument("path", metavar="FILE", type=Path)
+        parser.add_argument("--encoding", default="", help="of a CSV file that is not UTF-8")
+        parser.add_argument("--sheet", default="", help="when several sheets have the columns")
+        parser.add_argument(
+            "--force", action="store_true", help="go on if over a tenth of the rows are lost"
+        )
+
+    def handle(self, *args: Any, type_name: str, path: Path, **options: Any) -> None:
+        chosen = ImportOptions(options["encoding"], options["sheet"], options["force"])
+        console = Console(stderr=True)
+        columns = (TextColumn("{task.description}"), BarColumn(), TaskProgressColumn())
+        progress = Progress(
+            *columns, console=console, transient=True, disable=not console.is_terminal
+        )
+        try:
+            record_type = importable_type(current_profile(), type_name)
+            with path.open("rb") as file, progress:
+                task = progress.add_task("Reading", total=path.stat().st_size)
+                for count in import_file(record_type, file, path.name, chosen):
+                    progress.update(task, completed=file.tell(), description=f"{count:,} rows")
+                    if progress.disable and count and count % 100_000 == 0:
+                        self.stderr.write(f"{count:,} rows read", style_func=str)
+        except OSError as error:
+            raise CommandError(f"{path} cannot be read: {error.strerror or error}.") from error
+        except (ProfileError, ImportRefused) as error:
+            raise CommandError(f"{error} Nothing was changed.") from error
+        self.stdout.write(f"Imported {count:,} {record_type.label} records.")

@@ -1,0 +1,84 @@
+"""Email and Standard Webhooks."""
+
+import smtplib
+from urllib.parse import urlsplit
+
+import httpx2
+import standardwebhooks
+from django.conf import settings
+from django.core.mail import EmailMultiAlternatives
+from django.template.loader import render_to_string
+from django.utils import dateformat, timezone
+
+from grounding.markup.html import without_highlights
+from reviewqueue.briefings.models import Briefing
+from reviewqueue.delivery.models import Webhook
+
+
+class NotDelivered(Exception):
+    def __init__(self, message: str, is_passing: bool = False) -> None:
+        super().__init__(message)
+        self.is_passing = is_passing
+
+
+def send_email(briefing: Briefing, message_id: str) -> None:
+    """Exactly the revision that was approved, as the approving check rendered it."""
+    decision, recipient = briefing.decision, briefing.recipient
+    assert decision is not None
+    assert decision.based_on is not None
+    if not recipient.email:
+        raise NotDelivered(f"{recipient} has no email address. An admin can add one under Setup.")
+    context = {
+        "content": decision.revision.content,
+        "html": without_highlights(decision.based_on.annotations.html),
+        "as_of": dateformat.format(
+            timezone.localtime(decision.based_on.started_at), "F j, Y, g:i A T"
+        ),
+        "subject": f"Your briefing for {dateformat.format(briefing.date, 'l, F j')}",
+        "is_sample": briefing.is_sample,
+    }
+    message = EmailMultiAlternatives(
+        subject=str(context["subject"]),
+        body=render_to_string("delivery/email.txt", context),
+        to=[recipient.email],
+        headers={"Message-ID": f"<{message_id}@{urlsplit(settings.SITE_URL).hostname}>"},
+    )
+    message.attach_alternative(render_to_string("delivery/email.html", context), "text/html")
+    try:
+        message.send()
+    except smtplib.SMTPRecipientsRefused as error:
+        code, _ = next(iter(error.recipients.values()))
+        raise NotDelivered(
+            f"The mail server refused {recipient.email} ({code}).", code < 500
+        ) from error
+    except (OSError, ValueError) as error:
+        raise NotDelivered(f"The email could not be sent: {error}", is_passing=True) from error
+
+
+def post_webhook(webhook: Webhook, message_id: str, body: str) -> None:
+    if not webhook.active:
+        raise NotDelivered("The webhook is switched off.")
+    now = timezone.now()
+    headers = {
+        "Content-Type": "application/json",
+        "webhook-id": message_id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": standardwebhooks.Webhook(webhook.secret).sign(message_id, now, body),
+    }
+    try:
+        # Streamed, so that the receiver's answer is never read, however large it is.
+        with httpx2.stream(
+            "POST",
+            webhook.url,
+            content=body,
+            headers=headers,
+            timeout=settings.WEBHOOK_TIMEOUT,
+            follow_redirects=False,
+        ) as response:
+            status = response.status_code
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+        message = f"The receiver could not be reached ({type(error).__name__})."
+        raise NotDelivered(message, is_passing=True) from None
+    if not 200 <= status < 300:
+        hint = " Redirects are not followed." if 300 <= status < 400 else ""
+        raise NotDelivered(f"The receiver answered {status}.{hint}", is_passing=status != 410)

@@ -1,0 +1,55 @@
+import base64
+import secrets
+
+from django.core.validators import URLValidator
+from django.db import models
+from django.utils import timezone
+
+from reviewqueue.briefings.models import Briefing
+from reviewqueue.jobs import Job
+
+
+def new_secret() -> str:
+    return f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
+
+
+class Webhook(models.Model):
+    url = models.CharField("address", max_length=2000, validators=[URLValidator(["http", "https"])])
+    secret = models.CharField(
+        max_length=100,
+        default=new_secret,
+        editable=False,
+        help_text="Give it to the receiver, to verify signatures with.",
+    )
+    active = models.BooleanField(default=True)
+
+    def __str__(self) -> str:
+        # An address often has a secret in its path, and reviewers see this name.
+        return f"Webhook {self.pk}"
+
+
+class Delivery(Job):
+    """One message to one address: an email when it has no webhook."""
+
+    MAX_TRIES = 10
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        SENT = "sent"
+        FAILED = "failed"
+
+    briefing = models.ForeignKey(Briefing, models.CASCADE, related_name="deliveries")
+    webhook = models.ForeignKey(Webhook, models.CASCADE, null=True)
+    event = models.CharField(max_length=50)
+    message_id = models.CharField(max_length=100)
+    body = models.TextField(blank=True, help_text="A webhook's, fixed when its event happened.")
+    state = models.CharField(max_length=20, choices=State, default=State.WAITING, db_index=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name_plural = "deliveries"
+
+    def __str__(self) -> str:
+        return f"{self.webhook} ({self.event})" if self.webhook else "Email"

@@ -1,0 +1,77 @@
+"""Turns changes of status into messages, and sends each at least once."""
+
+import json
+import uuid
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from reviewqueue.accounts.models import User
+from reviewqueue.briefings.actions.errors import Refused
+from reviewqueue.briefings.actions.transitions import authorize, log
+from reviewqueue.briefings.models import Briefing, Status
+from reviewqueue.delivery.channels import NotDelivered, post_webhook, send_email
+from reviewqueue.delivery.models import Delivery, Webhook
+from reviewqueue.tasks import enqueue
+
+ANNOUNCED = (Status.READY, Status.BLOCKED, Status.FAILED, Status.RELEASED, Status.REJECTED)
+
+
+def announce(briefing: Briefing, **signal: Any) -> None:
+    """In the transaction that changes the status, so that neither exists without the other."""
+    if briefing.status not in ANNOUNCED:
+        return
+    event = f"briefing.{briefing.status}"
+    message_id = f"msg_{(briefing.decision.uid if briefing.decision else uuid.uuid4()).hex}"
+    data = {
+        "id": briefing.pk,
+        "external_id": briefing.external_id,
+        "revision": briefing.revision_number,
+        "status": briefing.status,
+        "url": briefing.url,
+    }
+    body = json.dumps({"type": event, "timestamp": timezone.now().isoformat(), "data": data})
+    addresses: list[Webhook | None] = list(Webhook.objects.filter(active=True))
+    if briefing.status == Status.RELEASED and settings.SENDS_EMAIL:
+        addresses.insert(0, None)
+    for webhook in addresses:
+        delivery = briefing.deliveries.create(
+            webhook=webhook, event=event, message_id=message_id, body=body if webhook else ""
+        )
+        enqueue(deliver, delivery.pk)
+
+
+def deliver(pk: int) -> None:
+    """A task."""
+    waiting = Delivery.objects.filter(pk=pk, state=Delivery.State.WAITING)
+    if not ((delivery := waiting.first()) and delivery.claim(deliver)):
+        return
+    try:
+        if delivery.tries > delivery.MAX_TRIES:
+            raise NotDelivered("Every worker that tried it was stopped part-way.")
+        if delivery.webhook:
+            post_webhook(delivery.webhook, delivery.message_id, delivery.body)
+        else:
+            send_email(delivery.briefing, delivery.message_id)
+    except NotDelivered as error:
+        if error.is_passing and delivery.tries < delivery.MAX_TRIES:
+            delivery.back_off(deliver, str(error))
+        else:
+            waiting.update(state=Delivery.State.FAILED, last_error=str(error))
+    else:
+        waiting.update(state=Delivery.State.SENT, sent_at=timezone.now(), last_error="")
+
+
+def send_again(user: User, delivery: Delivery) -> None:
+    """Under the same message id."""
+    authorize(user, delivery.briefing, user.can_decide)
+    if not (delivery.last_error or delivery.state == Delivery.State.SENT):
+        raise Refused("It is about to be sent.")
+    with transaction.atomic():
+        Delivery.objects.filter(pk=delivery.pk).update(
+            state=Delivery.State.WAITING, tries=0, due_at=timezone.now(), last_error=""
+        )
+        enqueue(deliver, delivery.pk)
+        log(delivery.briefing, user, f"sent again: {delivery}")

@@ -1,0 +1,45 @@
+"""The process's environment, as settings and the command line both need it."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import environ
+
+env = environ.Env()
+if Path(".env").is_file():
+    env.read_env(".env", encoding="utf-8-sig")
+
+
+def data_dir() -> Path:
+    return Path(env.str("DATA_DIR", "") or "data").absolute()
+
+
+def stored_secret_key() -> str:
+    """Made once, even when several processes start together."""
+    path = data_dir() / "secret_key"
+    if not path.exists():
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.link(draft.name, path)
+    return path.read_text().strip()
+
+
+def enter_demo() -> None:
+    """Point everything at the demo's own folder, so that it touches no real records or people."""
+    folder = data_dir() / "demo"
+    os.environ.update(
+        DATA_DIR=str(folder),
+        DATABASE_URL="",
+        SECRET_KEY="",
+        SITE_URL="",
+        CRM_DATABASE_URL=f"sqlite:///{(folder / 'crm.sqlite3').as_uri().removeprefix('file://')}",
+        GROUNDING_PROFILE=str(Path(__file__).parent / "demo" / "profile.toml"),
+        EMAIL_BACKEND="django.core.mail.backends.filebased.EmailBackend",
+        EMAIL_FILE_PATH=str(folder / "mail"),
+        DEMO="true",
+    )

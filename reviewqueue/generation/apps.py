@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class GenerationConfig(AppConfig):
+    name = "reviewqueue.generation"
+
+    def ready(self) -> None:
+        from reviewqueue.briefings.actions.transitions import status_changed
+        from reviewqueue.generation.writer import queue_retry
+
+        status_changed.connect(queue_retry)

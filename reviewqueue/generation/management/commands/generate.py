@@ -1,0 +1,35 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+from django.utils import timezone
+
+from grounding import ProfileError
+from reviewqueue.accounts.models import Recipient
+from reviewqueue.briefings.actions.errors import Refused
+from reviewqueue.briefings.dates import readable_date
+from reviewqueue.commands import DatabaseCommand
+from reviewqueue.crm.checker import current_profile
+from reviewqueue.generation.queueing import queue_daily
+
+
+class Command(DatabaseCommand):
+    help = "Queue a briefing for each active recipient, once a day however often it is run."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--date", metavar="YYYY-MM-DD", help="default: today")
+        parser.add_argument("--recipient", metavar="KEY", help="only this one")
+
+    def handle(self, *args: Any, date: str | None, recipient: str | None, **options: Any) -> None:
+        recipients = Recipient.objects.filter(active=True)
+        if recipient is not None and not (recipients := recipients.filter(key=recipient)):
+            raise CommandError(f"No active recipient has the key {recipient}.")
+        try:
+            day = readable_date(date) if date else timezone.localdate()
+            current_profile()
+            count = queue_daily("The generate command", recipients, day)
+        except (ProfileError, Refused, ValueError) as error:
+            raise CommandError(error) from error
+        if not recipients:
+            raise CommandError("There are no active recipients. An admin adds them under Setup.")
+        self.stdout.write(f"Queued {count} for {day}. Queued before: {len(recipients) - count}.")

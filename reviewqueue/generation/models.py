@@ -1,0 +1,51 @@
+from django.db import models
+from django.db.models import Q
+
+from reviewqueue.accounts.models import Recipient
+from reviewqueue.briefings.models import Briefing
+from reviewqueue.briefings.models.base import AppendOnly
+from reviewqueue.jobs import Job
+
+
+class Generation(Job):
+    """The writing of one briefing by the app's own generator."""
+
+    MAX_TRIES = 6
+
+    briefing = models.OneToOneField(Briefing, models.CASCADE, primary_key=True)
+    recipient = models.ForeignKey(Recipient, models.PROTECT, related_name="+")
+    date = models.DateField()
+    replaces = models.OneToOneField(Briefing, models.CASCADE, null=True, related_name="replacement")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["date", "recipient"], condition=Q(replaces=None), name="once_a_day"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Generation of briefing {self.pk}"
+
+
+class Attempt(AppendOnly):
+    """What the model answered, whole or not. Time-outs and server errors are no attempts."""
+
+    generation = models.ForeignKey(Generation, models.CASCADE, related_name="attempts")
+    number = models.PositiveSmallIntegerField()
+    model = models.TextField()
+    text = models.TextField()
+    fault = models.TextField(blank=True, help_text="Why the text cannot be a revision.")
+    prompt_tokens = models.PositiveIntegerField(null=True)
+    completion_tokens = models.PositiveIntegerField(null=True)
+    seconds = models.FloatField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["generation", "number"], name="one_attempt_a_number"),
+            models.CheckConstraint(condition=Q(number__in=[1, 2]), name="at_most_one_retry"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Attempt {self.number}"

@@ -1,0 +1,95 @@
+"""The worker's task. Each run makes at most one call, and any run can be repeated safely."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from grounding import LimitExceeded, ProfileError, RecordsUnavailable
+from reviewqueue.briefings.actions.errors import BadInput, Conflict
+from reviewqueue.briefings.actions.submit import give_up, set_input, submit_answer, submit_retry
+from reviewqueue.briefings.models import Briefing, ModelInput, Status
+from reviewqueue.briefings.retry import retry_prompt
+from reviewqueue.generation.models import Attempt, Generation
+from reviewqueue.generation.prompt import build_prompt
+from reviewqueue.generation.sections import SectionError
+from reviewqueue.tasks import enqueue
+
+AUTHOR = "The model"
+
+
+def unfinished() -> QuerySet[Generation]:
+    """Those that await a first answer or the retry."""
+    retry_is_open = Q(briefing__status=Status.BLOCKED, briefing__revision__number=1)
+    return Generation.objects.filter(Q(briefing__status=Status.GENERATING) | retry_is_open)
+
+
+def queue_retry(briefing: Briefing, **signal: Any) -> None:
+    if briefing.retry_is_open and Generation.objects.filter(pk=briefing.pk).exists():
+        enqueue(write, briefing.pk)
+
+
+def write(pk: int) -> None:
+    generation = unfinished().select_related("briefing__revision").filter(pk=pk).first()
+    if generation is None:
+        return
+    briefing = generation.briefing
+    number = briefing.revision_number + 1
+    # An answer that was stored before a worker died is used, not paid for again.
+    attempt = generation.attempts.filter(number=number).first()
+    if attempt is None and generation.claim(write):
+        attempt = _attempt(generation, briefing, number)
+    if attempt:
+        _hand_in(briefing, attempt)
+
+
+def _attempt(generation: Generation, briefing: Briefing, number: int) -> Attempt | None:
+    # The library is large, and a web process has no use for it.
+    from reviewqueue.generation.client import CallFailed, ask
+
+    if generation.tries > generation.MAX_TRIES:
+        give_up("The app", briefing, number, "Every worker that tried it was stopped part-way.")
+        return None
+    try:
+        answer = ask(briefing.model, _conversation(briefing))
+    except (CallFailed, RecordsUnavailable, ProfileError, SectionError, LimitExceeded) as error:
+        failed = error if isinstance(error, CallFailed) else None
+        may_pass = failed.is_passing if failed else isinstance(error, RecordsUnavailable)
+        if may_pass and generation.tries < generation.MAX_TRIES:
+            generation.back_off(write, str(error), failed.retry_after if failed else 0)
+        else:
+            tried = f" It was tried {generation.tries} times." if may_pass else ""
+            give_up("The app", briefing, number, f"{error}{tried}")
+        return None
+    with transaction.atomic():
+        Generation.objects.filter(pk=generation.pk).update(
+            due_at=timezone.now(), tries=0, last_error=""
+        )
+        return generation.attempts.get_or_create(number=number, defaults=asdict(answer))[0]
+
+
+def _conversation(briefing: Briefing) -> list[dict[str, str]]:
+    if not ModelInput.objects.filter(briefing=briefing).exists():
+        set_input(briefing, *build_prompt(briefing.recipient, briefing.date))
+    messages = [{"role": "user", "content": ModelInput.objects.get(briefing=briefing).prompt}]
+    if briefing.revision and (correction := retry_prompt(briefing)):
+        messages.append({"role": "assistant", "content": briefing.revision.content})
+        messages.append({"role": "user", "content": correction})
+    return messages
+
+
+def _hand_in(briefing: Briefing, attempt: Attempt) -> None:
+    if attempt.fault:
+        give_up("The app", briefing, attempt.number, attempt.fault)
+        return
+    try:
+        with suppress(Conflict):  # A person's edit or decision came first, and stands.
+            if attempt.number == 1:
+                submit_answer(AUTHOR, briefing, attempt.text)
+            else:
+                submit_retry(AUTHOR, briefing, attempt.text, [])
+    except (BadInput, LimitExceeded) as error:
+        give_up("The app", briefing, attempt.number, f"The model's answer was refused. {error}")

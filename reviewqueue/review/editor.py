@@ -1,0 +1,88 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from grounding import LimitExceeded
+from grounding.annotate import annotate
+from grounding.limits import clean_text
+from reviewqueue.accounts.access import Request, for_editors
+from reviewqueue.briefings.actions import revise
+from reviewqueue.briefings.actions.checking import earlier_claims, examiner
+from reviewqueue.briefings.actions.errors import Conflict, Refused
+from reviewqueue.briefings.models import Briefing, ModelInput, Status
+from reviewqueue.review.diff import diff
+from reviewqueue.review.navigation import filters, find_briefing, go_to, posted
+from reviewqueue.review.outcome import tell_what_changed
+from reviewqueue.review.shown import ShownCheck
+
+
+@for_editors
+@require_http_methods(["GET", "HEAD", "POST"])
+def edit(request: Request, pk: int) -> HttpResponse:
+    briefing = find_briefing(request, pk)
+    if request.method != "POST":
+        if not (briefing.is_editable and briefing.revision):
+            return go_to(request, "review", pk)
+        return _editor(request, briefing, briefing.revision.content)
+    content, before = clean_text(request.POST.get("content", "")), briefing.latest_check
+    seen = {"revision": posted(request, "revision") or 0, "decision": posted(request, "decision")}
+    try:
+        revise.edit(request.user, briefing, content, seen["revision"] or 0, seen["decision"])
+    except Conflict as error:
+        # The form now names the newer revision, so that saving again is a choice to replace it.
+        briefing = find_briefing(request, pk)
+        theirs = briefing.revision.content if briefing.revision else ""
+        return _editor(
+            request, briefing, content, 409, error=error, diff=diff(theirs, content[:200_000])
+        )
+    except (Refused, LimitExceeded) as error:
+        return _editor(request, briefing, content, 422, error=error, seen=seen)
+    is_new = briefing.revision_number != seen["revision"]
+    lead = f"Saved as revision {briefing.revision_number}." if is_new else "The text is unchanged."
+    tell_what_changed(request, lead, before, briefing, ends_draft=True)
+    return go_to(request, "edit" if briefing.status == Status.BLOCKED else "review", pk)
+
+
+@for_editors
+@require_POST
+def preview(request: Request, pk: int) -> HttpResponse:
+    """Stores nothing."""
+    context = _preview(find_briefing(request, pk), request.POST.get("content", ""))
+    return render(request, "review/edit.html#preview", context)
+
+
+def _editor(
+    request: Request, briefing: Briefing, content: str, status: int = 200, **extra: Any
+) -> HttpResponse:
+    check, given = briefing.latest_check, ModelInput.objects.filter(briefing=briefing).first()
+    is_stored = check and briefing.revision and briefing.revision.content == content
+    context = {
+        "briefing": briefing,
+        "content": content,
+        "filters": filters(request),
+        "seen": {"revision": briefing.revision_number, "decision": briefing.decision_id},
+        "rejection": briefing.decisions.filter(outcome=Status.REJECTED).order_by("pk").last(),
+        "prompt": given and given.prompt,
+        "sources": given and given.sources_for(briefing.revision_number),
+    }
+    if check and is_stored:
+        context["shown"] = ShownCheck(check.report, check.annotations)
+    else:
+        context |= _preview(briefing, content)
+    return render(request, "review/edit.html", context | extra, status=status)
+
+
+def _preview(briefing: Briefing, content: str) -> dict[str, Any]:
+    if briefing.revision is None or not content.strip():
+        return {"problem": "The briefing is blank."}
+    try:
+        with examiner(briefing, briefing.revision) as examine:
+            examination = examine(content)
+            annotations = annotate(
+                examination, earlier_claims(briefing, briefing.revision_number + 1)
+            )
+    except LimitExceeded as error:
+        return {"problem": error}
+    return {"shown": ShownCheck(examination.report, annotations)}

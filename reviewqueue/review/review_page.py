@@ -1,0 +1,78 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from reviewqueue.accounts.access import Request, for_reviewers
+from reviewqueue.briefings.models import Briefing, Check, Feedback
+from reviewqueue.generation.models import Generation
+from reviewqueue.generation.queueing import can_generate_again
+from reviewqueue.review.diff import diff
+from reviewqueue.review.navigation import filters, find_briefing, find_check
+from reviewqueue.review.queue_page import last_decision
+from reviewqueue.review.selection import Selection
+from reviewqueue.review.shown import ShownCheck
+
+
+@for_reviewers
+@require_safe
+def review(request: Request, pk: int) -> HttpResponse:
+    return show(request, find_briefing(request, pk))
+
+
+def show(request: Request, briefing: Briefing, status: int = 200, **typed: Any) -> HttpResponse:
+    user, check = request.user, briefing.latest_check
+    shown = _shown(briefing, check) if check else None
+    if shown and briefing.is_editable:
+        shown.offer_fixes(repairs=user.can_edit, strikes=user.can_decide and briefing.is_open)
+    generation = Generation.objects.filter(pk=briefing.pk).first()
+    context = {
+        "briefing": briefing,
+        "check": check,
+        "shown": shown,
+        "filters": filters(request),
+        "neighbours": Selection(user, request.GET, briefing.date).neighbours(briefing),
+        "last_decision": last_decision(user),
+        "generation": generation,
+        "replacement": Generation.objects.filter(replaces=briefing).first(),
+        "can_generate_again": can_generate_again(briefing),
+        "deliveries": briefing.deliveries.select_related("webhook"),
+        "revisions": briefing.revisions.defer("content"),
+        "typed": typed,
+    }
+    return render(request, "review/review.html", context, status=status)
+
+
+@for_reviewers
+@require_safe
+def past_check(request: Request, pk: int, check_pk: int) -> HttpResponse:
+    briefing = find_briefing(request, pk)
+    check = find_check(briefing, check_pk)
+    context = {"briefing": briefing, "check": check, "shown": _shown(briefing, check)}
+    return render(request, "review/past_check.html", context)
+
+
+@for_reviewers
+@require_safe
+def revision(request: Request, pk: int, number: int) -> HttpResponse:
+    briefing = find_briefing(request, pk)
+    shown = get_object_or_404(briefing.revisions, number=number)
+    earlier = briefing.revisions.filter(number=number - 1).first()
+    context = {
+        "briefing": briefing,
+        "revision": shown,
+        "revisions": briefing.revisions.defer("content"),
+        "checks": shown.checks.defer("stored_annotations").order_by("pk"),
+        "diff": diff(earlier.content, shown.content) if earlier else None,
+    }
+    return render(request, "review/revision.html", context)
+
+
+def _shown(briefing: Briefing, check: Check) -> ShownCheck:
+    shown = ShownCheck(check.report, check.annotations)
+    alarms = briefing.feedback.filter(type=Feedback.Type.FALSE_ALARM)
+    marked = set(alarms.values_list("kind", "text"))
+    for each in shown.findings:
+        each.is_false_alarm = (each.finding.kind, each.finding.text) in marked
+    return shown

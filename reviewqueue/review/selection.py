@@ -1,0 +1,118 @@
+"""Which briefings the queue shows, and in which order a reviewer walks through them."""
+
+import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django import forms
+from django.db.models import Case, Q, QuerySet, When
+from django.http import QueryDict
+from django.utils import timezone
+
+from reviewqueue.accounts.models import Team, User
+from reviewqueue.briefings.models import Briefing, Status
+from reviewqueue.briefings.models.briefing import DECIDED, HELD, WAITING
+from reviewqueue.listing import UNNAMED, DayField, capped_count
+
+TABS = {"ready": (Status.READY,), "blocked": HELD, "decided": DECIDED}
+MAX_WALK = 1_000
+
+
+class Tab(NamedTuple):
+    name: str
+    size: str
+
+
+class Neighbours(NamedTuple):
+    previous: int | None
+    next: int | None
+    position: int
+    """From 1. 0 for a briefing that is not waiting."""
+    total: int
+
+
+class Selection(forms.Form):
+    date = DayField(required=False, help_text="Empty for all dates.")
+    team = forms.ModelChoiceField(Team.objects.none(), required=False, empty_label="All teams")
+    model = forms.CharField(required=False, widget=forms.Select)
+    q = forms.CharField(
+        required=False,
+        max_length=200,
+        label="Search",
+        widget=forms.SearchInput({"placeholder": "Recipient or text", "data-key": "/"}),
+    )
+
+    def __init__(
+        self, user: User, query: QueryDict, default_date: datetime.date | None = None
+    ) -> None:
+        super().__init__(
+            {"date": default_date or timezone.localdate()} | query.dict(), label_suffix=""
+        )
+        self.user = user
+        team: Any = self.fields["team"]
+        team.queryset = Team.objects.all() if user.is_admin else user.teams.all()
+        self.is_valid()
+
+    @property
+    def day(self) -> datetime.date | None:
+        """None for all dates."""
+        day: datetime.date | None = self.cleaned_data.get("date", timezone.localdate())
+        return day
+
+    @property
+    def is_narrowed(self) -> bool:
+        return any(map(self.cleaned_data.get, ("team", "model", "q")))
+
+    @cached_property
+    def on_any_day(self) -> QuerySet[Briefing]:
+        briefings = Briefing.objects.visible_to(self.user)
+        if team := self.cleaned_data.get("team"):
+            briefings = briefings.filter(team=team)
+        if model := self.cleaned_data.get("model"):
+            briefings = briefings.filter(model="" if model == UNNAMED else model)
+        if words := self.cleaned_data.get("q"):
+            briefings = briefings.filter(
+                Q(recipient__name__icontains=words)
+                | Q(recipient__key__icontains=words)
+                | Q(external_id=words)
+                | Q(revision__content__icontains=words)
+            )
+        return briefings
+
+    @cached_property
+    def briefings(self) -> QuerySet[Briefing]:
+        return self.on_any_day.filter(date=self.day) if self.day else self.on_any_day
+
+    def offer_models(self) -> None:
+        """Those of the day shown, or of the last 30."""
+        last = self.day or timezone.localdate()
+        first = self.day or last - datetime.timedelta(days=30)
+        recent = Briefing.objects.visible_to(self.user).filter(date__range=(first, last))
+        models = {name or UNNAMED for name in recent.values_list("model", flat=True).distinct()}
+        models |= {self.cleaned_data.get("model") or ""} - {""}
+        self.fields["model"].widget.choices = [
+            ("", "All models"),
+            *((m, m) for m in sorted(models)),
+        ]
+
+    def tabs(self) -> list[Tab]:
+        return [
+            Tab(name, capped_count(self.briefings.filter(status__in=statuses)))
+            for name, statuses in TABS.items()
+        ]
+
+    def in_tab(self, name: str) -> QuerySet[Briefing]:
+        order = ("-date", "-pk") if name == "decided" else ("date", "pk")
+        return self.briefings.filter(status__in=TABS[name]).order_by(*order)
+
+    def neighbours(self, briefing: Briefing) -> Neighbours:
+        """Among those that wait: the ready ones first, in the order of their arrival."""
+        waiting = self.briefings.filter(status__in=WAITING)
+        order = (Case(When(status=Status.READY, then=0), default=1), "date", "pk")
+        walk = list(waiting.order_by(*order).values_list("pk", flat=True)[:MAX_WALK])
+        if briefing.pk not in walk:
+            return Neighbours(None, next(iter(walk), None), 0, len(walk))
+        index = walk.index(briefing.pk)
+        if len(walk) == 1:
+            return Neighbours(None, None, 1, 1)
+        return Neighbours(walk[index - 1], walk[(index + 1) % len(walk)], index + 1, len(walk))

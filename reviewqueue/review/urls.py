@@ -1,0 +1,28 @@
+from django.urls import include, path
+
+from reviewqueue.review import decisions, editor, new_briefing, queue_page, review_page
+
+of_one_briefing = [
+    path("", review_page.review, name="review"),
+    path("checks/<int:check_pk>/", review_page.past_check, name="past_check"),
+    path("revisions/<int:number>/", review_page.revision, name="revision"),
+    path("edit/", editor.edit, name="edit"),
+    path("preview/", editor.preview, name="preview"),
+    path("approve/", decisions.approve, name="approve"),
+    path("reject/", decisions.reject, name="reject"),
+    path("undo/", decisions.undo, name="undo"),
+    path("recheck/", decisions.recheck, name="recheck"),
+    path("fix/", decisions.apply_fix, name="apply_fix"),
+    path("safe-fixes/", decisions.apply_safe_fixes, name="apply_safe_fixes"),
+    path("false-alarm/", decisions.mark_false_alarm, name="mark_false_alarm"),
+    path("miss/", decisions.report_miss, name="report_miss"),
+    path("generate-again/", decisions.generate_again, name="generate_again"),
+    path("send-again/", decisions.send_again, name="send_again"),
+]
+urlpatterns = [
+    path("", queue_page.queue, name="queue"),
+    path("approve/", queue_page.approve_selected, name="approve_selected"),
+    path("generate/", queue_page.generate, name="generate"),
+    path("briefings/new/", new_briefing.new_briefing, name="new_briefing"),
+    path("briefings/<int:pk>/", include(of_one_briefing)),
+]

@@ -1,0 +1,13 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from reviewqueue.api.routes import api
+
+urlpatterns = [
+    path("", include("reviewqueue.review.urls")),
+    path("", include("reviewqueue.accounts.urls")),
+    path("history/", include("reviewqueue.history.urls")),
+    path("", include("reviewqueue.operations.urls")),
+    path("api/v1/", api.urls),
+    path("admin/", admin.site.urls),
+]

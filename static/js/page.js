@@ -1,0 +1,52 @@
+// What every page shares: keys, one submission a form, and word of a lost connection or login.
+
+export function isShortcut(event) {
+  const isTyping = event.target.matches("textarea, select, input:not([type=checkbox])");
+  const isInSheet = document.querySelector(".sheet:popover-open:not(#keys)");
+  return !(isTyping || isInSheet || event.ctrlKey || event.metaKey || event.altKey);
+}
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.form) {
+    event.preventDefault();
+    event.target.form.requestSubmit();
+    return;
+  }
+  // A key that is held down must not approve the next briefing too.
+  if (!isShortcut(event) || event.repeat) return;
+  const control = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
+  if (!control || (document.querySelector("#keys:popover-open") && event.key !== "?")) return;
+  event.preventDefault();
+  if (control.disabled) document.getElementById(control.getAttribute("aria-describedby")).focus();
+  else if (control.matches("[type=search]")) control.focus();
+  else control.click();
+});
+
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches("[data-select]") && target.value === target.defaultValue) target.select();
+});
+
+const submitted = new Set();
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  if (submitted.has(form)) event.preventDefault();
+  submitted.add(form);
+  setTimeout(() => submitted.delete(form), 5000);
+  if (form.matches("[data-logout]")) localStorage.clear();
+});
+addEventListener("pageshow", () => submitted.clear());
+
+// Only the server knows that a draft was saved, and it says so with this message.
+for (const { dataset } of document.querySelectorAll("[data-saved]")) {
+  localStorage.removeItem(`draft:${document.body.dataset.user}:${dataset.saved}`);
+}
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  const status = detail.xhr.status;
+  document.getElementById("logged-out").hidden = status !== 401 && status !== 403;
+  document.getElementById("offline").hidden = status < 500;
+});
+document.addEventListener("htmx:sendError", () => {
+  document.getElementById("offline").hidden = false;
+});
