@@ -67,4 +67,4 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 def client_address(request: HttpRequest) -> str:
     # Only the last entry is the proxy's own; a client can write the others.
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_PROXY else ""
-    return forwarded.rpartition(",")[2].strip() or str(request.META["REMOTE_ADDR"])
+    return forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", "")
