@@ -19,7 +19,7 @@ from reviewqueue.delivery.models import Delivery
 from reviewqueue.generation import queueing
 from reviewqueue.listing import PAGE_SIZE, capped_count, csv_response, page_of
 from reviewqueue.operations.health import workers_are_running
-from reviewqueue.review.navigation import as_number, filters
+from reviewqueue.review.navigation import as_number, filters, go_to
 from reviewqueue.review.selection import TABS, Selection, Tab
 
 MAX_NAMED = 20
@@ -66,7 +66,7 @@ def approve_selected(request: Request) -> HttpResponse:
     checks = Check.objects.filter(pk__in=pks, revision__briefing__in=visible).order_by("pk")
     if not checks:
         messages.error(request, "Select the briefings to approve first.")
-        return redirect("queue")
+        return go_to(request, "queue")
     approved, held = [], []
     for seen in checks.select_related("revision__briefing"):
         try:
@@ -74,7 +74,8 @@ def approve_selected(request: Request) -> HttpResponse:
             approved.append(briefing)
         except Refused as reason:
             held.append((briefing, reason))
-    return render(request, "review/approved.html", {"approved": approved, "held": held})
+    context = {"approved": approved, "held": held, "filters": filters(request)}
+    return render(request, "review/approved.html", context)
 
 
 @for_admins

@@ -15,22 +15,30 @@ function setText(draft) {
   source.value = draft.text;
   // The revision that the draft began from, so that the server notices a newer one.
   revision.value = draft.revision;
-  source.dispatchEvent(new Event("input"));
 }
+
+const refreshPreview = () => source.dispatchEvent(new Event("input"));
 
 source.addEventListener("input", keepDraft);
 
 const draft = JSON.parse(localStorage.getItem(key));
 if (isRefused || !draft || draft.text === stored.text) keepDraft();
 else {
-  addEventListener("load", () => setText(draft));
+  setText(draft);
+  addEventListener("load", refreshPreview); // htmx is not listening yet.
   document.getElementById("restored").hidden = false;
   document.getElementById("overtaken").hidden = draft.revision === stored.revision;
 }
 
 document.getElementById("discard").addEventListener("click", () => {
   setText(stored);
+  refreshPreview();
   document.getElementById("restored").hidden = true;
+});
+
+// The drawer stays open while one types, so the browser does not close it by itself.
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") document.querySelector("#given:popover-open")?.hidePopover();
 });
 
 document.getElementById("preview").addEventListener("click", ({ target }) => {

@@ -1,4 +1,4 @@
-// What every page shares: keys, one submission a form, and word of a lost connection or login.
+// What every page shares: keys, folding filters, one submission a form, and word of a lost login.
 
 export function isShortcut(event) {
   const isTyping = event.target.matches("textarea, select, input:not([type=checkbox])");
@@ -18,13 +18,21 @@ document.addEventListener("keydown", (event) => {
   if (!control || (document.querySelector("#keys:popover-open") && event.key !== "?")) return;
   event.preventDefault();
   if (control.disabled) document.getElementById(control.getAttribute("aria-describedby")).focus();
-  else if (control.matches("[type=search]")) control.focus();
-  else control.click();
+  else if (control.matches("[type=search]")) {
+    control.closest("details").open = true;
+    control.focus();
+  } else control.click();
 });
 
 document.addEventListener("focusin", ({ target }) => {
   if (target.matches("[data-select]") && target.value === target.defaultValue) target.select();
 });
+
+const filters = document.querySelector(".filter-toggle:not([data-keep-open])");
+const narrow = matchMedia("(max-width: 50rem)");
+const foldFilters = () => filters?.toggleAttribute("open", !narrow.matches);
+narrow.addEventListener("change", foldFilters);
+foldFilters();
 
 const submitted = new Set();
 document.addEventListener("submit", (event) => {

@@ -4,12 +4,6 @@ import { isShortcut } from "./page.js";
 const results = document.getElementById("results");
 const boxes = () => [...results.querySelectorAll("[name=check]")];
 
-const filters = document.querySelector(".filter-toggle:not([data-keep-open])");
-const narrow = matchMedia("(max-width: 50rem)");
-const foldFilters = () => filters?.toggleAttribute("open", !narrow.matches);
-narrow.addEventListener("change", foldFilters);
-foldFilters();
-
 document.addEventListener("keydown", (event) => {
   if (!isShortcut(event)) return;
   const rows = [...results.querySelectorAll(".queue li:not(.empty)")];
