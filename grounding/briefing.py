@@ -16,7 +16,8 @@ from grounding.profile import Profile
 from grounding.records import Record
 from grounding.resolve import Resolver
 
-SENTENCE_END = re.compile(r"""\n|[.!?][)"'”’\0]*+(?= )|。""")
+ABBREVIATION = r"(?<!\be\.g\.|\bi\.e\.|\bMrs\.)(?<!\bMr\.|\bMs\.|\bDr\.)"
+SENTENCE_END = re.compile(rf"""\n|[.!?]{ABBREVIATION}[)"'”’\0]*+(?= )|。|\0[!?]""")
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,14 @@ from rapidfuzz.distance import OSA
 
 from grounding.citations import Citation
 from grounding.markup.document import Cover, Document, Span
+from grounding.markup.fold import DASHES
 from grounding.numbering import Number, number_reader, squeeze
 from grounding.profile import Profile
 
 IDIOMS = "in|any|best|worst|base|upside|downside|use|test|edge|business"
 IDIOM_BEFORE = re.compile(rf"\b(?:{IDIOMS})[ \0-]+$", re.IGNORECASE)
-ID = r"(?P<id>[A-Za-z0-9]++(?:(?:[-_#]|(?<=[0-9])/(?=[0-9]))[A-Za-z0-9]++)*+)"
+JOINER = rf"[-_#]|(?<=[0-9])/(?=[0-9])|(?<=[A-Z])[{DASHES}](?=[0-9])"
+ID = rf"(?P<id>[A-Za-z0-9]++(?:(?:{JOINER})[A-Za-z0-9]++)*+)"
 GAP = r"[ \0]*+"
 NEXT_IN_LIST = re.compile(rf"{GAP}(?:,? ?(?:and|or|&) |[,/]){GAP}(?P<hash>#?){ID}")
 LOOK_ALIKES = str.maketrans(

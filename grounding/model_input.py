@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from grounding.foreign_ids import LETTERS_AND_DIGITS
 from grounding.markup.fold import DASHES, EDGE, caseless, fold
 from grounding.numbering import Number, number_reader, squeeze
 from grounding.profile import Profile
@@ -53,7 +54,11 @@ class ModelInput:
         return self.has_token(number) or squeeze(number) in self.numbers
 
     def has_record(self, record: Record) -> bool:
-        return self.has_token(record.key) or any(map(self.has_number, record.numbers))
+        return self.has_token(record.key) or any(map(self.has_number, self._numbers_of(record)))
+
+    def has_spelling(self, token: str) -> bool:
+        """Whether it has this misspelt number, letter for letter."""
+        return token in self._spellings
 
     def has_id(self, foreign_id: str) -> bool:
         """Whether it has this id in any spelling."""
@@ -68,14 +73,32 @@ class ModelInput:
     def has_together(self, words: str, record: Record) -> bool:
         """Whether one line has all of these words, and the record's number or key."""
         lines = self._lines_with(words)
-        spellings = {record.key, *record.numbers}
-        spellings |= {re.sub("(?<=[A-Z])(?=[0-9])", " ", number) for number in record.numbers}
+        numbers = self._numbers_of(record)
+        spellings = {record.key, *numbers}
+        spellings |= {re.sub("(?<=[A-Z])(?=[0-9])", " ", number) for number in numbers}
         return any(not lines.isdisjoint(self._lines_with(spelling)) for spelling in spellings)
+
+    def _numbers_of(self, record: Record) -> list[str]:
+        """Its own number, or else those that its key makes under any type that shares its table."""
+        if (column := record.type.number_column) and record.row[column]:
+            return [record.row[column]]
+        twins = [
+            Record(type_, record.row)
+            for type_ in self.profile.records.values()
+            if type_.table
+            and (type_.table, type_.key) == (record.type.table, record.type.key)
+            and {type_.number_column, type_.digits_column} <= {None, *record.row}
+        ]
+        return [number for twin in twins or [record] for number in twin.numbers]
 
     def _lines_with(self, words: str) -> set[int]:
         tokens = TOKEN.findall(caseless(fold(words)))
         found = sorted((self._lines_by_token.get(token, set()) for token in tokens), key=len)
         return found[0].intersection(*found[1:]) if len(found) > 1 else next(iter(found), set())
+
+    @cached_property
+    def _spellings(self) -> set[str]:
+        return {match[0] for match in LETTERS_AND_DIGITS.finditer(self.text)}
 
     @cached_property
     def _tokens(self) -> set[str]:

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from grounding.markup.document import Document, Table, TableRow
 from grounding.markup.fold import comparable
-from grounding.markup.render import cell_text
+from grounding.markup.render import CellReader
 from grounding.markup.tables import alignments, split_cells
 from grounding.profile import Profile
 
@@ -32,10 +32,11 @@ class PromptRow:
     fixed_count: int
     table: SourceTable
     line: int
+    read: CellReader
 
     @cached_property
     def cells(self) -> Cells:
-        return _compared(self.source_cells)
+        return tuple(map(self.read, self.source_cells))
 
     @cached_property
     def fixed(self) -> Cells:
@@ -62,6 +63,10 @@ class Pairing:
     left_over: list[BriefingRow] = field(default_factory=list)
     dropped: list[PromptRow] = field(default_factory=list)
 
+    @cached_property
+    def shapes(self) -> set[tuple[str, int]]:
+        return {(row.key, len(row.cells)) for row in self.prompt_rows}
+
 
 def pair_rows(
     document: Document, profile: Profile, prompt: str, struck_rows: Sequence[str]
@@ -86,7 +91,7 @@ def padded(cells: Cells, count: int) -> Cells:
 def _read_rows(prompt: str, profile: Profile) -> dict[str, list[PromptRow]]:
     rows = defaultdict(list)
     keys = {name: re.compile(table.key) for name, table in profile.tables.items()}
-    table, previous = SourceTable(""), ""
+    table, previous, read = SourceTable(""), "", CellReader()
     for number, line in enumerate(prompt.split("\n") if keys else ()):
         line = line.lstrip(" \t>").rstrip()
         if "|" not in line:
@@ -98,12 +103,12 @@ def _read_rows(prompt: str, profile: Profile) -> dict[str, list[PromptRow]]:
             table = SourceTable(table.heading, split_cells(previous) if previous else (), line)
         else:
             cells = split_cells(line)
-            first = comparable(cell_text(cells[0]))
+            first = read(cells[0])
             for name, pattern in keys.items():
                 if (key := _key(pattern, first)) is not None:
                     fixed = profile.tables[name].fixed_cells
                     count = len(cells) if fixed == "all" else fixed
-                    rows[name].append(PromptRow(line, cells, key, count, table, number))
+                    rows[name].append(PromptRow(line, cells, key, count, table, number, read))
         previous = line
     return rows
 
@@ -123,10 +128,20 @@ def _pair(pairing: Pairing, document: Document, key: re.Pattern[str]) -> None:
     _pair_on(
         pairing, anywhere, lambda row: row.fixed, lambda r: (padded(r.cells, n) for n in counts)
     )
-    _pair_on(pairing, own, lambda row: row.key, lambda row: [row.key])
+    parts = [row for rows in keyed.values() if _is_a_part(pairing, rows) for row in rows]
+    _pair_on(pairing, own + parts, lambda row: row.key, lambda row: [row.key])
     paired = set(pairing.partners.values())
-    pairing.left_over = [r for r in own if r not in paired and r.row is not r.table.rows[0]]
+    if any(row.table is pairing.table for row in paired):
+        body = (r for r in own if r.table is pairing.table and r.row is not r.table.rows[0])
+        pairing.left_over = [row for row in body if row not in paired]
     pairing.dropped = [row for row in pairing.prompt_rows if row not in pairing.partners]
+
+
+def _is_a_part(pairing: Pairing, rows: list[BriefingRow]) -> bool:
+    """Whether these rows of another table carry on the precomputed one, and are no day plan."""
+    return bool(pairing.table and rows) and all(
+        (row.key, len(row.cells)) in pairing.shapes for row in rows
+    )
 
 
 def _pair_on(
@@ -153,14 +168,15 @@ def _main_table(
     keys = {row.key for row in prompt_rows}
     fixed = {row.fixed for row in prompt_rows}
     counts = {row.fixed_count for row in prompt_rows}
-    headers = {_compared(table.header) for table in {row.table for row in prompt_rows}}
+    sent = {row.table: row.read for row in prompt_rows}
+    headers = {tuple(map(read, table.header)) for table, read in sent.items()}
     best, best_score = None, (0, 0, False)
     for table, rows in keyed.items():
         by_key = len(keys.intersection(row.key for row in rows))
         equal = len(fixed.intersection(padded(row.cells, n) for row in rows for n in counts))
         score = (by_key + equal, equal, _header(document, table) in headers)
         # The model's own day plan can share a start time or two with a table that it left out.
-        is_ours = equal or score[2] or by_key * 2 > max(len(rows), len(keys))
+        is_ours = equal or score[2] or by_key * 2 > len(rows)
         if is_ours and rows and score > best_score:
             best, best_score = table, score
     return best
@@ -185,7 +201,3 @@ def _header(document: Document, table: Table) -> Cells:
 
 def _cells(document: Document, row: TableRow) -> Cells:
     return tuple(comparable(document[cell]) for cell in row.cells)
-
-
-def _compared(source_cells: Sequence[str]) -> Cells:
-    return tuple(comparable(cell_text(cell)) for cell in source_cells)

@@ -32,7 +32,7 @@ CELL_FORMATS = ("time", "date", "duration", "count")
 def _regular_expression(pattern: str) -> str:
     try:
         compiled = re.compile(pattern)
-    except (re.error, OverflowError, RecursionError) as error:
+    except (re.error, OverflowError, RecursionError, FutureWarning) as error:
         raise ValueError(f"expected a regular expression ({error})") from error
     if compiled.fullmatch(""):
         raise ValueError("expected a regular expression that does not match empty text")
@@ -54,8 +54,12 @@ def _prefix(prefix: str) -> str:
 
 
 def _base_url(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+    try:
+        parts = urlsplit(url)
+        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_address = False
+    if not is_address or re.search(r"\s", url):
         raise ValueError('expected a web address, such as "https://crm.example.com"')
     if parts.query or parts.fragment:
         raise ValueError("expected an address with no query or fragment")

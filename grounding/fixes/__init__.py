@@ -16,6 +16,8 @@ from grounding.kinds import Kind
 
 MAX_FINDINGS_WITH_FIXES = 100
 """Past this, the next check offers the rest."""
+MAX_OCCURRENCES = 50
+"""Of one finding, that one choice changes. The next check offers the rest."""
 MAX_TRIALS = 200
 
 
@@ -24,7 +26,7 @@ def suggest_fixes(examination: Examination) -> list[Fix]:
     if briefing is None or not examination.faults:
         return []
     source = Source(briefing.document)
-    faults = examination.faults[:MAX_FINDINGS_WITH_FIXES]
+    faults = [found[:MAX_OCCURRENCES] for found in examination.faults[:MAX_FINDINGS_WITH_FIXES]]
     fixes = [*_mechanical_fixes(examination, source), *choices(briefing, source, faults)]
     for position, occurrences in enumerate(faults):
         if not examination.report.findings[position].fatal:

@@ -23,7 +23,8 @@ def mend_link(
         parts = urlsplit(first.text)
         extras = zip("/?#", (first.target.child, parts.query, parts.fragment), strict=True)
         whole = address + "".join(mark + extra for mark, extra in extras if extra)
-        edits = [edit for c in citations for edit in source.replace_address(c, whole)]
+        spellings = {source.written_address(c): c for c in citations}.values()
+        edits = [edit for c in spellings for edit in source.replace_address(c, whole)]
         is_safe = record.type is first.target.template.type and not any(
             c.link and other_record_named(briefing, c.link, record) for c in citations
         )

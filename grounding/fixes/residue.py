@@ -1,14 +1,15 @@
 """Removes what a model left behind."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from grounding.annotations import Edit
 from grounding.fixes.source import Source
 from grounding.markup.document import Lines
-from grounding.rules.residue import REASONING, RESIDUE
+from grounding.rules.residue import REASONING_TAG, RESIDUE
 
-TAG = re.compile(rf"<(/?)({REASONING})>", re.IGNORECASE)
+TAG = re.compile(REASONING_TAG, re.IGNORECASE)
 NOTHING_LEFT = re.compile(r"[\s>#]*(?:[-+*]|[0-9]+[.)])?\s*")
 
 
@@ -20,9 +21,11 @@ class Residue:
         """Of all residue on this line. A reasoning tag takes the reasoning with it."""
         start, end = self.source.start_of(line), self.source.end_of(line)
         cuts = [cut for cut in self._reasoning if cut[0] <= end and cut[1] >= start]
-        for match in RESIDUE.finditer(self.source.text, start, end):
-            if not any(first <= match.start() < last for first, last in cuts):
-                cuts.append(match.span())
+        cuts += [
+            cut
+            for cut in _residue_in(self.source.text, start, end)
+            if not any(first <= cut[0] < last for first, last in cuts)
+        ]
         if not cuts:
             return ()
         cuts.sort()
@@ -45,6 +48,14 @@ class Residue:
                 blocks.append((opening.start(), tag.end()))
                 opening = None
         return blocks
+
+
+def _residue_in(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """Escapes and emphasis may stand inside it, as they are not shown."""
+    shown = [index for index in range(start, end) if text[index] not in "\\*`"]
+    for match in RESIDUE.finditer("".join(text[index] for index in shown)):
+        first = shown[match.start()]
+        yield first - (text[first - 1 : first] == "\\"), shown[match.end() - 1] + 1
 
 
 def _join(before: str, after: str) -> str:

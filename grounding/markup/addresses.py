@@ -13,13 +13,14 @@ _CHARACTER = rf"[A-Za-z0-9!$%&'*+,./:;=@_~{_LETTERS}-]"
 # Chinese or Japanese straight after an id is the sentence going on, but after "/" it is the path.
 _PIECE = rf"{_CHARACTER}|(?<![A-Za-z0-9])[{_UNSPACED_SCRIPTS}]++|\({_CHARACTER}*+\)"
 _REST = rf"(?:(?![,;]https?://|\.\.\.)(?:{_PIECE}))*+(?:[?#](?:{_PIECE}|[?#]|\[\w*+\])*+)?"
-_COMMON_DOMAINS = "com|net|org|edu|gov|io|co|app|dev|info|biz|example|eu|uk|de|fr|nl|ca|au|us"
+_COMMON_DOMAINS = "com|net|org|edu|gov|io|co|app|dev|info|biz|example|eu|uk|de|fr|nl|ca|au|us|ai"
 _POSSESSIVE = re.compile(r"(?<=[0-9])'s$")
 
 
 @cache
 def _address_pattern(host: str) -> re.Pattern[str]:
     hosts = rf"(?:[a-z0-9-]{{1,63}}+\.){{1,8}}(?:{_COMMON_DOMAINS})"
+    hosts += r"|(?:[a-z0-9-]{2,63}+\.){2,8}[a-z]{2,12}"
     if host:
         hosts = f"(?i:{re.escape(host)})|{hosts}"
     return re.compile(
@@ -29,7 +30,7 @@ def _address_pattern(host: str) -> re.Pattern[str]:
 
 
 def bare_addresses(text: str, host: str = "") -> Iterator[Span]:
-    """Addresses with a scheme, with "www.", or with a path under `host` or a common domain."""
+    """Addresses with a scheme, with "www.", or with a path under `host` or a likely host."""
     for match in _address_pattern(host).finditer(text):
         address = _POSSESSIVE.sub("", match[0].rstrip("!?#'*,.:;_~"))
         yield Span(match.start(), match.start() + len(address))

@@ -22,7 +22,7 @@ from grounding.markup.blocks import GitHubBlocks
 
 # Repeats are possessive and stop at the next opener, which keeps matching linear.
 CODE = r"(?<!`)(?P<ticks>`++)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)"
-LINK_TEXT = r"!?\[(?P<text>(?:[^\[\]]++|\[[^\[\]]*+\])*+)\]"
+LINK_TEXT = r"!?\[(?P<text>(?:[^\[\]]++|\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\])*+)\]"
 LINK = (
     LINK_TEXT + r"\(\s*+(?:<(?P<angled>[^<>\n]*+)>|(?P<target>(?:[^\s()]++|\([^\s()]*+\))*+))"
     r"""(?:\s++(?:"[^"]*+"|'[^']*+'|\([^()]*+\)))?\s*+\)"""

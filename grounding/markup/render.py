@@ -6,14 +6,17 @@ from typing import cast
 from xml.etree.ElementTree import Element
 
 from grounding.errors import LimitExceeded
-from grounding.limits import MAX_LINE_CHARACTERS
+from grounding.limits import MAX_CONTENT_BYTES, MAX_LINE_CHARACTERS
 from grounding.markup.blocks import Block, unwrap_fence
 from grounding.markup.document import Document, Lines, Link, Passage, Run, Span, Table, TableRow
 from grounding.markup.extension import decode, parse, parse_cell
-from grounding.markup.fold import EDGE, fold
+from grounding.markup.fold import EDGE, comparable, fold
 
 TASK_BOX = re.compile(r"\[([ xX])\](?= )")
 PLAIN_CELL = re.compile(r"([^`\\\[<*_~&]*)|\[([\w -]+)\]\([^\s()\\`]*\)")
+SIMPLE_MARKUP = re.compile(r"\]\([^\s()]*+\)|[*`\[]|\\(?=\W)|(?<!\w)_++|(?<!_)_++(?!\w)")
+PARSING_COST = 8
+"""Of starting the parser on a cell, in characters."""
 
 
 def render(content: str) -> Document:
@@ -42,6 +45,23 @@ def cell_text(source: str) -> str:
     except RecursionError:
         return fold(source)
     return "".join(writer.text)
+
+
+class CellReader:
+    """Reads a prompt's cells. Far past what a briefing could hold, markup is only stripped."""
+
+    def __init__(self) -> None:
+        self._budget = 2 * MAX_CONTENT_BYTES
+        self._read: dict[str, str] = {}
+
+    def __call__(self, source: str) -> str:
+        """The cell as rows are compared."""
+        if source not in self._read:
+            if not PLAIN_CELL.fullmatch(source):
+                self._budget -= len(source) + PARSING_COST
+            text = cell_text(source) if self._budget > 0 else fold(SIMPLE_MARKUP.sub("", source))
+            self._read[source] = comparable(text)
+        return self._read[source]
 
 
 class _Writer:
@@ -78,8 +98,8 @@ class _Writer:
             children = _blocks(item)
             if children and children[0].tag == "p" and children[0].text:
                 _draw_task_box(children[0], children[0].text)
-            for child in children:
-                self.block(child, item, tight and (child is children[0] or child.tag != "p"))
+            for before, child in zip([item, *children], children, strict=False):
+                self.block(child, item, tight and before.tag != "p")
             self.parts.append("</li>\n")
         self.parts.append(f"</{block.tag}>\n")
 

@@ -88,6 +88,11 @@ PROSE_AFTER = re.compile(
     r"(?<=W)\.? [A-Z0-9]|(?<=A)[-/&]|(?<= A) (?!breaker|circuit|fuse|load|draw|on\b|at\b|max)\w"
 )
 
+FIGURE_OF_SPEECH = re.compile(
+    r"(?:180|360)[ -]degree\b|(?<=[0-9 ]h )[0-9]+ m\b|[0-9]+ m [0-9]+ ?s\b"
+)
+"""A 360-degree review, and minutes."""
+
 
 class Amount(NamedTuple):
     span: Span
@@ -104,6 +109,8 @@ def sums_of_money(text: str) -> Iterator[Amount]:
 
 def measurements(text: str) -> Iterator[Amount]:
     for match in MEASUREMENT.finditer(text):
+        if FIGURE_OF_SPEECH.match(text, match.start()):
+            continue
         is_letter = match[0][-1] in "AVW" and not match[0][-2].isalpha()
         is_place = PLACE_BEFORE.search(text, max(match.start() - 12, 0), match.start())
         if not (is_letter and (is_place or PROSE_AFTER.match(text, match.end()))):

@@ -10,8 +10,11 @@ from grounding.markup.fold import DASHES
 
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]{1,64}+@(?:[A-Za-z0-9-]{1,63}+\.){1,8}[A-Za-z]{2,24}")
 DIALLED = re.compile(
-    rf"(?<![\w$€£#/.,:+-])(?:\+ ?)?\(?[0-9](?:[ ().{DASHES}-]{{0,3}}[0-9]){{6,20}}+(?![^\Wx]|[:/%])"
+    r"(?<![\w$€£#+-])(?<![0-9][/.,:])(?:\+ ?)?\(?[0-9]++"
+    # What follows may be a time or a count: "555-0142 10:30", "555-0142 (2nd try)".
+    rf"(?:[ ().{DASHES}-]{{1,3}}[0-9]++(?![^\Wx]|[:/][0-9]|%)){{0,8}}+(?![^\Wx]|[:/][0-9]|%)"
 )
+NORTH_AMERICAN = re.compile(r"(?:1\D*)?(?:\d{3}\D*)?\d{3}\D*\d{4}")
 DIGIT_RUN = re.compile(rf"[0-9](?:[ ()./{DASHES}-]{{0,3}}[0-9]){{6,}}+")
 PHONE_WORD = re.compile(
     r"\b(?:call|cell|dial|fax|mobile|phone|reach|ring|tel|text)", flags=re.IGNORECASE
@@ -36,8 +39,10 @@ def email_addresses(text: str) -> Iterator[tuple[Span, str]]:
 def phone_numbers(text: str, region: str) -> Iterator[tuple[Span, str]]:
     """Each number, with the digits that any spelling of it has."""
     for match in DIALLED.finditer(text):
+        if sum(map(str.isdigit, match[0])) < 7 or DATE_OR_RANGE.match(match[0]):
+            continue
         before = text[max(match.start() - 40, 0) : match.start()].rpartition("\n")[2]
-        if DATE_OR_RANGE.match(match[0]) or OTHER_NUMBER_BEFORE.search(before):
+        if match[0][0] not in "+(" and OTHER_NUMBER_BEFORE.search(before):
             continue
         is_announced = bool(PHONE_WORD.search(before))
         if match[0].isdigit() and not is_announced:
@@ -45,6 +50,9 @@ def phone_numbers(text: str, region: str) -> Iterator[tuple[Span, str]]:
         # The library is slow, so it only sees what could be a number.
         found = phonenumbers.PhoneNumberMatcher(match[0], region, phonenumbers.Leniency.POSSIBLE)
         for phone in found:
+            is_home = phone.number.country_code == 1 and "+" not in phone.raw_string
+            if is_home and not NORTH_AMERICAN.fullmatch(phone.raw_string.lstrip("(")):
+                continue
             is_local = phonenumbers.is_possible_number_with_reason(phone.number) != (
                 phonenumbers.ValidationResult.IS_POSSIBLE
             )

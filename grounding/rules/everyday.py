@@ -13,19 +13,24 @@ ABSTRACT = re.compile(
 
 
 @cache
-def _listed() -> frozenset[str]:
-    text = files("grounding.rules").joinpath("everyday_words.txt").read_text(encoding="utf-8")
-    return frozenset(re.sub("#.*", "", text).split())
+def _words(*lists: str) -> frozenset[str]:
+    texts = (files("grounding.rules").joinpath(f"{name}_words.txt") for name in lists)
+    return frozenset(re.sub("#.*", "", "".join(t.read_text("utf-8") for t in texts)).split())
 
 
 @lru_cache(maxsize=4096)
 def is_everyday(word: str) -> bool:
     """`word` is in lower case."""
-    bare = [word.removeprefix(start) for start in BEGINNINGS if len(word) - len(start) >= 4]
-    return bool(ABSTRACT.search(word)) or any(map(_is_inflected, {word, *bare}))
+    if word in _words("name"):
+        return False
+    if ABSTRACT.search(word) or not _words("everyday", "common").isdisjoint(_stems(word)):
+        return True
+    # Only business words take a beginning: among the others, too many names would find a stem.
+    bare = (word.removeprefix(start) for start in BEGINNINGS if len(word) - len(start) >= 4)
+    return any(not _words("everyday").isdisjoint(_stems(stem)) for stem in bare)
 
 
-def _is_inflected(word: str) -> bool:
+def _stems(word: str) -> set[str]:
     stems = {word}
     for ending in ENDINGS:
         if word.endswith(ending) and len(stem := word.removesuffix(ending)) >= 3:
@@ -34,4 +39,4 @@ def _is_inflected(word: str) -> bool:
                 stems.add(f"{stem}e")
             if ending[0] in "ei" and stem[-1] == stem[-2]:
                 stems.add(stem[:-1])
-    return not _listed().isdisjoint(stems)
+    return stems

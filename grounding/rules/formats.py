@@ -14,7 +14,7 @@ def unknown_formats(briefing: ResolvedBriefing) -> Iterator[Fault]:
         if id_.only_if_real and not real:
             continue
         # "ttk10001" is misspelt even when the input has TTK10001.
-        if id_.text in given.text if id_.meant else given.has_id(id_.text):
+        if given.has_spelling(id_.text) if id_.meant else given.has_id(id_.text):
             continue
         text = shortened(id_.text)
         if id_.after_cue and given.is_complete and not given.has_digits(id_.text):

@@ -17,8 +17,9 @@ from grounding.rules.references import other_record_named
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 JOINERS = {"and", "of", "the", "de", "du", "la", "le", "van", "von", "der", "da", "di"}
 LEGAL_FORMS = {"inc", "llc", "llp", "ltd", "co", "corp", "gmbh", "ag", "sa", "bv", "plc", "pty"}
+SHORTENED = LEGAL_FORMS | {"bros", "jr", "sr"}
 OPENING_BRACKET = re.compile(r"[ \0]*[(\[][ \0]*(?:[A-Za-z]+:? )?\0?$")
-CLOSING_BRACKET = re.compile(r"[ \0]*[)\],;]")
+CLOSING_BRACKET = re.compile(r"[ \0]*[)\],;:·•|–—]|\0? - ")
 BETWEEN_WORDS = re.compile(r"\0? \0?|-| & ")
 LONGEST_NAME = 160
 
@@ -77,7 +78,7 @@ def _capitalised_words_before(text: str, earliest: int, end: int) -> Span | None
     if not words:
         return None
     ending = text[words[-1].end() : end]
-    if ending and not (ending == "." and words[-1][0].lower() in LEGAL_FORMS):
+    if ending and not (ending == "." and words[-1][0].lower() in SHORTENED):
         return None
     start, following = None, None
     for word in reversed(words):

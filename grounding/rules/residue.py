@@ -8,14 +8,17 @@ from grounding.kinds import Kind
 from grounding.markup.document import Span
 
 REASONING = "think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis"
+REASONING_TAG = rf"""<(/?)({REASONING})(?:[ ]\w{{1,20}}="[^"<>\n]{{0,80}}"){{0,4}}>"""
 # In lower case, only these begin a placeholder: "[no due date]" and "[wrong number]" are notes.
 FIELDS = (
-    "account|case|client|company|contact|customer|delivery|due|first|full|invoice|last|manager|"
-    "order|phone|product|quote|recipient|rep|ticket|today's|tracking"
+    "account|agent|appointment|case|client|close|company|confirmation|contact|current|customer|"
+    "delivery|due|employee|end|expiry|first|follow-up|full|invoice|last|manager|meeting|model|"
+    "opportunity|order|part|phone|po|product|project|quote|recipient|reference|renewal|rep|sales|"
+    "serial|ship|start|team|ticket|today|tracking|user"
 )
 RESIDUE = re.compile(
     rf"""
-      (?P<reasoning> (?i:</?(?:{REASONING})>) | \[/?THINK\] | ◁/?think▷ | <\|[\w ▁]{{1,40}}\|> )
+      (?P<reasoning> (?i:{REASONING_TAG}) | \[/?THINK\] | ◁/?think▷ | <\|[\w ▁]{{1,40}}\|> )
     | (?P<marker>
           【(?:[^【】†\n]{{0,80}}†[^【】\n]{{0,200}}|[0-9]{{1,3}}:[0-9]{{1,3}})】
         | \ue200[^\ue200\ue201\n]{{0,400}}\ue201 | [\ue200-\ue206]
@@ -26,10 +29,10 @@ RESIDUE = re.compile(
       )
     | (?P<placeholder>
           \{{\{{[^{{}}\n]{{1,100}}\}}\}}
-        | \[(?i:insert|your)(?:[\ _][^\[\]\n\t]{{0,80}})?\](?!\()
-        | \[(?:[^\W\d_][^\W\d_'’/-]{{0,20}}+(?:['’/-][^\W\d_]{{1,20}}+)?[\ _]){{0,4}}
+        | \[(?i:insert|your)(?:[\ _:][^\[\]\n\t]{{0,160}})?\](?!\()
+        | \[(?:[^\W_]{{1,24}}+(?:['’][a-z]|\.)?(?:[_/-]|\ (?:[&/]\ )?)){{0,8}}
             (?<![Nn]o\ )(?<![Ww]rong\ )(?:Name|Date|Number|NAME|DATE|NUMBER)\](?!\()
-        | \[(?i:(?:(?:{FIELDS})[\ _]){{0,2}}(?:name|date|number))\](?!\()
+        | \[(?i:(?:(?:{FIELDS})(?:['’]s)?[\ _]){{0,3}}(?:name|date|number))\](?!\()
       )
     """,
     re.VERBOSE,

@@ -1,0 +1,123 @@
+"""Names beside a citation, and the labels that must not be taken for names. Model-labelled."""
+
+import pytest
+
+LABELS = """
+Top Priority, Next Steps, Payment Terms, Account Overview, At-Risk Account, Key Stakeholder,
+Hot Lead, Billing Contact, Overdue Invoice, Renewal Due, Churn Risk, Quick Win, Action Required,
+VIP Customer, Follow-Up Needed, Awaiting Response, Escalated Complaint, Warranty Claim, Site Visit,
+Main Contact, Decision Maker, Purchasing Manager, Accounts Payable, Credit Hold, Upsell Opportunity,
+Open Balance, Customer Profile, Order History, Contact Details, Biggest Spender, Repeat Buyer,
+Unresolved Issues, Morning Calls, Tuesday Check-In, Heads Up, Friendly Reminder, Gentle Nudge,
+Courtesy Call, Red Flag, Low-Hanging Fruit, Deep Dive, Big Picture, Bottom Line, Pain Points,
+Talking Points, Lessons Learned, Stalled Negotiation, Pending Signature, Budget Approved,
+Verbal Commitment, Closing Soon, Gone Quiet, Needs Attention, Time-Sensitive, Highest Value,
+Longest Waiting, Oldest Ticket, Newly Assigned, Frustrated Homeowner, Unanswered Voicemail,
+Missed Callback, Shipping Delay, Damaged Goods, Refund, Installer, Reseller, Wholesaler,
+Subcontractor, Architect, Designer, Supplier, Caller, Requester, Reconnect, Reengage, Chase,
+Prioritize, Troubleshoot, Congratulate, Reschedule, Double-Check, Expedite, Background, Rationale,
+Synopsis, Prerequisites, Blockers, Dependencies, Deliverables, Miscellaneous, Wiring Question,
+Faulty Thermostat, Tripping Breaker, Heating Outage, Cold Spot, Sensor Replacement,
+Underfloor Heating, Bathroom Remodel, Lobby Retrofit, Insulation Test, Adhesive Query, Voltage Drop,
+Strategic Partner, Loyal Client, Lapsed Subscriber, Prospective Buyer, Flagship Account,
+Dormant Lead, Sentiment Negative, Goodwill Gesture, Executive Sponsor, Quarterly Review,
+Year-End Push, Wrap-Up, Parking Lot, Stretch Goal, Game Plan, Daily Huddle, Wins, Kudos, Shout-Out,
+Food For Thought, Pro Tip, Fun Fact, Nice To Have, Must Do, Waiting On Them, Ball In Our Court,
+Back Burner, On The Radar, FYI, Loose Ends, Unfinished Business, Fire Drill, Elephant In The Room,
+Sanity Check, Due Diligence, Aging, Worth Watching, Slipping Deal, Shaky Renewal,
+Lucrative Prospect, Sizeable Order, Hefty Discount, Irritated Caller, Nervous Buyer,
+Hesitant Prospect, Skeptical Owner, Unresponsive Contact, Ghosted, Outage Aftermath, Root Cause,
+Lead Time, Backordered Items, Restocking Fee, Freight Quote, Net Terms, Tax Exemption, Lien Waiver,
+Change Order, Punch List, Job Site, Jobsite Foreman, Superintendent, Bookkeeper, Receptionist,
+Accountant, Attorney, Treasurer, Secretary, Spouse, Neighbor, Gatekeeper, Full Record, Click Here,
+Open In CRM, More Info, Learn More, Their Page, Customer Card, Customer 360, Same Customer,
+Parent Company, Sister Branch, Head Office, Overseas Buyer, Nearby Site, Walk-In, Birthday,
+Greetings, Icebreaker, Small Talk, Objection Handling, Pricing Dispute, Competitor Threat,
+Forecast Slippage, Pipeline Hygiene, Territory Plan, Quota Gap, Commission, Cross-Sell, Win-Back,
+Highly Engaged, Recently Onboarded, Severely Delayed, Extremely Urgent, Absolutely Critical,
+Imperative, Today's Focus, Yesterday's Leftovers, Don't Forget, What's New, Biggest Headache,
+Toughest Call, Recurring Fault, Known Glitch, Malfunction, Defective Batch, Shipment ETA,
+SLA Breach, RMA Pending, Afterwards, Finally, Additionally, Alternatively, Firstly, Lastly, Ideally,
+Meanwhile, Regarding
+"""
+NAMES = """
+Summit Ridge, Baker, Carter, Parker, Turner, Walker, Porter, Weber, Warner, Miller, Cooper, Foster,
+Fielding, Harding, Manning, Sterling, Clement, Wells, Banks, Booker, Sanders, Rogers, Mills, Reed,
+Baker & Sons, Carter Construction, Parker Brothers, Turner Homes, Walker Tile, Acme Corp, Globex,
+Initech LLC, Blue Heron Interiors, Oak Street Dental, Cedar Point Realty, Apex Flooring,
+Pinnacle Homes, Riverside Builders, Lakeview Contracting, Mountain View Builders,
+Evergreen Property Group, Redwood, Bayside Renovations, Maple Leaf Tile, Ironwood Partners,
+Keystone Supply, Horizon Hotels, Atlas Electric, Meridian Health, Cornerstone Design,
+Beacon Hill Condos, Stonebridge, Westfield, Sunrise Senior Living, John Smith, Maria Garcia,
+Wei Chen, Aisha Khan, Tom Carter, Sarah O'Brien, José Álvarez, Ms. Patel, Denise, Regina, Derek,
+Corey, Colin, Dennis, Preston, Sally, Billy, Carly, Mark Turner, Bill Parker, McAllister Roofing,
+van der Berg, Smith-Jones, SUMMIT RIDGE HOMES, Nguyen Bros., Northgate Tile
+"""
+
+
+def entries(listing):
+    return [entry.strip() for entry in listing.split(",")]
+
+
+def placements(words):
+    return f"[{words}](/customers/42)", f"- **{words}** (CN42): call today"
+
+
+def test_no_label_is_taken_for_a_name(found):
+    assert [label for label in entries(LABELS) if any(map(found, placements(label)))] == []
+
+
+def test_every_name_on_another_record_is_found(found):
+    results = {name: set(map(found, placements(name))) for name in entries(NAMES)}
+    assert [name for name, got in results.items() if got != {"name_mismatch@1"}] == []
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Harbor View's (CN42) order",
+        "Harbour View (CN42)",
+        "Harborview (CN42)",
+        "HVB (CN42)",
+        "Lindqvist Flooring, LLC (CN43)",
+        "Cafe Mueller (CN44)",
+        "Cafe\u0301 Mu\u0308ller (CN44)",
+        "[Ms. Whitfield](/employees/7)",
+        "[Joan at Harbor View](/customers/42)",
+        "[Joan Ferris of Harbor View](/customers/42)",
+        "[their Chicago office](/customers/42)",
+        "Ask Dana. Then call (CN42)",
+        "Summit Ridge (TTK10001)",
+        "[Summit Ridge](/support_cases/123)",
+        "[Marcus](/employees/8) (CN42)",
+        "| Marcus | (CN42) |\n|-|-|",
+    ],
+)
+def test_the_right_name_or_no_name_passes(found, content):
+    assert found(content) == ""
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Summit Ridge Homes ([CN42](/customers/42))",
+        "Summit Ridge Homes, Inc. (CN42)",
+        "Summit Ridge Homes [CN42]",
+        "Summit Ridge Homes (customer CN42)",
+        "Summit Ridge Homes (CN42 – priority)",
+        "[Summit Ridge Homes (CN42)](/customers/42)",
+        "[CN42 – Summit Ridge Homes](/customers/42)",
+        "[Summit Ridge Homes](/customers/42) (CN42)",
+        "[Marcus Oyelaran](/employees/7)",
+        "[Summit Flooring LLC](/customers/43)",
+        "[Summit Ridge Homes account](/customers/42)",
+    ],
+)
+def test_a_wrong_name_is_one_finding_wherever_it_stands(found, content):
+    assert found(content) == "name_mismatch@1"
+
+
+def test_the_input_vouches_for_a_name_only_on_the_records_own_line(found):
+    content = "Call Joan Ferris (CN42)."
+    assert found(content, prompt='{"id": 42, "contact": "JOAN FERRIS"}') == ""
+    assert found(content, prompt="CN42\nCN43 Joan Ferris") == "name_mismatch@1"
