@@ -39,7 +39,7 @@ class ImportedRecords:
     def sample(self, record_type: RecordType, limit: int) -> list[Row]:
         def read(export: Export) -> Iterable[Row]:
             rows = export.rows.filter(column=export.columns.index(record_type.key))
-            return _rows(export, rows.order_by("-value").values_list("cells")[:limit])
+            return _rows(export, rows.order_by("-value").values_list("cells").distinct()[:limit])
 
         return self._whole(record_type, read)
 

@@ -1,0 +1,88 @@
+import pytest
+from django.core.management import call_command
+
+from reviewqueue.crm.checker import Checker, current_profile
+from reviewqueue.crm.diagnosis import diagnose
+
+SCHEMA = """
+CREATE TABLE "Tickets" ("Id" TEXT PRIMARY KEY, "Num" INTEGER, "Ref" TEXT, "State" TEXT,
+                        "Owner" TEXT, deleted INTEGER);
+CREATE INDEX by_number ON "Tickets" ("Num");
+INSERT INTO "Tickets" VALUES ('a1', 7001, 'HD-7001', 'Open', 'ann', 0),
+  ('a2', 7002, 'HD-7002', 'Solved', 'ann', 0), ('a3', 7003, 'OLD/3', 'Open', 'bo', 0),
+  ('a4', 7004, 'HD-7004', 'Open', 'ann', 1);
+CREATE VIEW all_tickets AS SELECT * FROM "Tickets";
+"""
+PROFILE = """
+base_url = "https://desk.example.com/app"
+
+[records.ticket]
+table = "Tickets"
+where = '''deleted = 0 AND "Ref" NOT LIKE '%:test' '''
+key = "Id"
+links = ["t/{Id:text}"]
+prefixes = ["HD"]
+number_column = "Ref"
+work = { owner = "Owner", state = "State", closed = ["Solved", "Done"] }
+"""
+
+
+@pytest.fixture
+def notes(crm, use_profile):
+    crm.execute(SCHEMA)
+
+    def notes(profile):
+        use_profile(profile)
+        return [f"{note.level}: {note.text}" for note in diagnose(current_profile())["ticket"]]
+
+    return notes
+
+
+@pytest.mark.parametrize("table", ["Tickets", "all_tickets"])
+def test_it_reports_formats_states_and_indexes(notes, table):
+    assert notes(PROFILE.replace("Tickets", table)) == [
+        "ok: 3 records.",
+        "ok: A link looks like https://desk.example.com/app/t/a3",
+        "warning: The format matches 66.6% of 3 numbers. It does not match OLD/3.",
+        "ok: States: Open (2); Solved (1, counts as closed).",
+        "warning: No record has the closed state Done.",
+        "warning: Ref has no index, so a lookup by it reads the whole table.",
+        "warning: Owner has no index, so a lookup by it reads the whole table.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ('table = "Tickets"', 'table = "nowhere"', "The table nowhere cannot be read"),
+        ('state = "State"', 'state = "Status"', "has no column Status. It has: Id, Num"),
+        ('state = "State"', 'state = "sta_te"', "has no column sta_te. Write State."),
+        ("deleted = 0", "gone = 0", "`where` fails"),
+        ("{Id:text}", "{Id}", "{column:text}"),
+        ('number_column = "Ref"', 'number_column = "Num"', "use digits_column"),
+    ],
+)
+def test_it_names_what_is_wrong(notes, right, wrong, cause):
+    (error,) = [note for note in notes(PROFILE.replace(right, wrong)) if note.startswith("error")]
+    assert cause in error
+
+
+def test_a_schema_as_it_comes_gives_a_true_check(notes):
+    notes(PROFILE.replace('number_column = "Ref"', 'digits_column = "Num"'))
+    content = "[HD-7001](https://desk.example.com/app/t/a1)\nHD7002\nHD-7004"
+    with Checker() as checker:
+        findings = checker.examine(content, rep_ids=["ann"]).report.findings
+    assert [(f.kind, f.lines) for f in findings] == [
+        ("closed_case", (2,)),
+        ("missing_case_number", (3,)),
+    ]
+
+
+def test_the_command_fails_on_an_error_and_the_page_shows_the_same(crm, capsys, client_of, admin):
+    call_command("checkprofile")
+    assert "Errors: 0." in capsys.readouterr().out
+    crm.execute("DROP TABLE quotes")
+    with pytest.raises(SystemExit, match="1"):
+        call_command("checkprofile")
+    assert "The table quotes cannot be read" in capsys.readouterr().out
+    assert "The table quotes cannot be read" in client_of(admin).get("/records/").text
