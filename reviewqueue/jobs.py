@@ -1,6 +1,5 @@
 """Work that calls the outside world: one worker at a time, with a bounded back-off."""
 
-from collections.abc import Callable
 from datetime import timedelta
 from typing import ClassVar
 
@@ -8,7 +7,7 @@ from django.conf import settings
 from django.db import models, transaction
 from django.utils import timezone
 
-from reviewqueue.tasks import enqueue
+from reviewqueue.tasks import Task, enqueue
 
 LONGEST_WAIT = timedelta(hours=1)
 
@@ -23,7 +22,7 @@ class Job(models.Model):
     class Meta:
         abstract = True
 
-    def claim(self, task: Callable[[int], None]) -> bool:
+    def claim(self, task: Task) -> bool:
         """Hold the job for as long as a task may run. After that its worker counts as dead."""
         now = timezone.now()
         hold = {"due_at": now + timedelta(seconds=settings.TASK_TIMEOUT), "tries": self.tries + 1}
@@ -34,7 +33,7 @@ class Job(models.Model):
             enqueue(task, self.pk, due=self.due_at)
         return is_claimed
 
-    def back_off(self, task: Callable[[int], None], error: str, at_least: float = 0) -> None:
+    def back_off(self, task: Task, error: str, at_least: float = 0) -> None:
         seconds = max(settings.BACKOFF_SECONDS * 2 ** (self.tries - 1), at_least)
         due_at = timezone.now() + timedelta(seconds=min(seconds, LONGEST_WAIT.total_seconds()))
         with transaction.atomic():

@@ -19,9 +19,9 @@ def _text(name: str, default: str = "") -> str:
     return str(env.ENVIRON.get(name) or default)
 
 
-def _number(name: str, default: int) -> int:
-    if not (value := _text(name, str(default))).isdecimal():
-        raise ImproperlyConfigured(f"{name} must be a whole number, and is {value!r}.")
+def _number(name: str, default: int, least: int = 1) -> int:
+    if not (value := _text(name, str(default))).isdecimal() or int(value) < least:
+        raise ImproperlyConfigured(f"{name} must be a whole number from {least}, and is {value!r}.")
     return int(value)
 
 
@@ -31,14 +31,16 @@ DATA_DIR = data_dir()
 CRM_DATABASE_URL = _text("CRM_DATABASE_URL")
 CRM_TIMEOUT = _number("CRM_TIMEOUT", 10)
 GROUNDING_PROFILE = _text("GROUNDING_PROFILE")
-UNDO_SECONDS = _number("UNDO_SECONDS", 120)
-BACKOFF_SECONDS = _number("BACKOFF_SECONDS", 15)
+UNDO_SECONDS = _number("UNDO_SECONDS", 120, least=0)
+BACKOFF_SECONDS = _number("BACKOFF_SECONDS", 15, least=0)
 
 LLM_BASE_URL = _text("LLM_BASE_URL")
-LLM_API_KEY = _text("LLM_API_KEY")
+if LLM_BASE_URL and not LLM_BASE_URL.startswith(("http://", "https://")):
+    raise ImproperlyConfigured("LLM_BASE_URL must be an address such as http://127.0.0.1:8081/v1.")
+LLM_API_KEY = _text("LLM_API_KEY").strip()
 LLM_MODEL = _text("LLM_MODEL")
 LLM_TIMEOUT = _number("LLM_TIMEOUT", 120)
-LLM_MAX_TOKENS = _number("LLM_MAX_TOKENS", 0)
+LLM_MAX_TOKENS = _number("LLM_MAX_TOKENS", 0, least=0)
 PROMPT_TEMPLATE = _text("PROMPT_TEMPLATE")
 
 TIME_ZONE = _text("TIME_ZONE", "UTC")
@@ -200,6 +202,7 @@ TASK_TIMEOUT = _number("TASK_TIMEOUT", LLM_TIMEOUT + 60)
 Q_CLUSTER = {
     "name": "reviewqueue",
     "orm": "default",
+    "broker_class": "reviewqueue.tasks.Broker",
     "workers": _number("WORKER_PROCESSES", 2),
     "timeout": TASK_TIMEOUT,
     "retry": TASK_TIMEOUT + 5,
@@ -211,6 +214,8 @@ Q_CLUSTER = {
     "log_level": "WARNING",
 }
 
+if (_log_level := _text("LOG_LEVEL", "INFO").upper()) not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured("LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -222,7 +227,7 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "WARNING"},
-        "reviewqueue": {"level": _text("LOG_LEVEL", "INFO").upper()},
+        "reviewqueue": {"level": _log_level},
         # Its warnings quote what was typed as a user name, which is sometimes a password.
         "axes": {"level": "ERROR"},
     },

@@ -51,6 +51,10 @@ def send_email(briefing: Briefing, message_id: str) -> None:
         raise NotDelivered(
             f"The mail server refused {recipient.email} ({code}).", code < 500
         ) from error
+    except smtplib.SMTPResponseException as error:
+        # Not the server's words, which may quote the message or the login.
+        cause = f"The mail server answered {error.smtp_code} ({type(error).__name__})."
+        raise NotDelivered(cause, is_passing=error.smtp_code < 500) from error
     except (OSError, ValueError) as error:
         raise NotDelivered(f"The email could not be sent: {error}", is_passing=True) from error
 

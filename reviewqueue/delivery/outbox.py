@@ -1,6 +1,7 @@
 """Turns changes of status into messages, and sends each at least once."""
 
 import json
+import logging
 import uuid
 from typing import Any
 
@@ -17,6 +18,7 @@ from reviewqueue.delivery.models import Delivery, Webhook
 from reviewqueue.tasks import enqueue
 
 ANNOUNCED = (Status.READY, Status.BLOCKED, Status.FAILED, Status.RELEASED, Status.REJECTED)
+logger = logging.getLogger(__name__)
 
 
 def announce(briefing: Briefing, **signal: Any) -> None:
@@ -56,6 +58,8 @@ def deliver(pk: int) -> None:
         else:
             send_email(delivery.briefing, delivery.message_id)
     except NotDelivered as error:
+        values = (delivery.briefing_id, delivery, delivery.tries, error)
+        logger.warning("delivery briefing=%s to=%s try=%s error=%s", *values)
         if error.is_passing and delivery.tries < delivery.MAX_TRIES:
             delivery.back_off(deliver, str(error))
         else:

@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.conf import settings
-from django.template import Context, Engine, TemplateSyntaxError
+from django.template import (
+    Context,
+    Engine,
+    Template,
+    TemplateDoesNotExist,
+    TemplateSyntaxError,
+    VariableDoesNotExist,
+)
 
 from reviewqueue.accounts.models import Recipient
 from reviewqueue.crm.checker import CompanyRecords, current_profile
@@ -20,13 +27,24 @@ class Prompt(NamedTuple):
     rep_ids: list[str]
 
 
-def build_prompt(recipient: Recipient, date: datetime.date) -> Prompt:
+class _Unknown(str):
+    """Django would print nothing for a misspelt name, and the model would get no data."""
+
+    def __mod__(self, name: object) -> str:
+        raise TemplateSyntaxError(f"it has no value called {name}.")
+
+
+def load_template() -> Template:
     path = Path(settings.PROMPT_TEMPLATE or settings.ASSETS_DIR / "templates/generation/prompt.txt")
     try:
         source = path.read_text(encoding="utf-8-sig")
-        template = Engine().from_string(source)
+        return Engine(string_if_invalid=_Unknown("%s")).from_string(source)
     except (OSError, UnicodeDecodeError, TemplateSyntaxError) as error:
         raise SectionError(f"The prompt template {path} cannot be used: {error}") from error
+
+
+def build_prompt(recipient: Recipient, date: datetime.date) -> Prompt:
+    template = load_template()
     with CompanyRecords() as records:
         sections, rep_ids = build_sections(current_profile(), records, recipient.key, date)
     values = {
@@ -35,5 +53,8 @@ def build_prompt(recipient: Recipient, date: datetime.date) -> Prompt:
         "sections": sections,
         "section": {section.name: section for section in sections},
     }
-    text = template.render(Context(values, autoescape=False))
-    return Prompt(text, hashlib.sha256(source.encode()).hexdigest()[:8], rep_ids)
+    try:
+        text = template.render(Context(values, autoescape=False))
+    except (TemplateSyntaxError, TemplateDoesNotExist, VariableDoesNotExist) as error:
+        raise SectionError(f"The prompt template cannot be used: {error}") from error
+    return Prompt(text, hashlib.sha256(template.source.encode()).hexdigest()[:8], rep_ids)

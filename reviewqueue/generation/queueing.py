@@ -6,12 +6,16 @@ from collections.abc import Iterable
 from django.conf import settings
 from django.db import IntegrityError, transaction
 
+from grounding import ProfileError
 from reviewqueue.accounts.models import Recipient, User
 from reviewqueue.briefings.actions.errors import Refused
 from reviewqueue.briefings.actions.submit import expect_answer
 from reviewqueue.briefings.actions.transitions import Actor, authorize, locked, log
 from reviewqueue.briefings.models import Briefing, Status
+from reviewqueue.crm.checker import current_profile
 from reviewqueue.generation.models import Generation
+from reviewqueue.generation.prompt import load_template
+from reviewqueue.generation.sections import SectionError
 from reviewqueue.generation.writer import write
 from reviewqueue.tasks import enqueue
 
@@ -70,3 +74,8 @@ def _queue(
 def _require_set_up() -> None:
     if not is_set_up():
         raise Refused("Generation is not set up. Set LLM_BASE_URL and LLM_MODEL.")
+    try:  # Found by a worker instead, it would spend everyone's one briefing of the day.
+        current_profile()
+        load_template()
+    except (ProfileError, SectionError) as error:
+        raise Refused(str(error)) from error

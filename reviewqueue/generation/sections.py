@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from grounding import Profile, RecordsUnavailable
 from grounding.briefing import capitalized
-from grounding.links import link_reader
+from grounding.links import LinkReader
 from grounding.markup.fold import comparable
 from grounding.markup.render import cell_text
 from grounding.markup.tables import escape
@@ -40,14 +40,14 @@ def build_sections(
 ) -> tuple[list[Section], list[str]]:
     """The sections in the profile's order, and the ids of the recipient and whom they cover."""
     tables = {name: table for name, table in profile.tables.items() if table.query}
-    rep_ids, sections = [recipient], {}
+    rep_ids, sections, links = [recipient], {}, LinkReader(profile)
     for name, table in sorted(tables.items(), key=lambda entry: not entry[1].rep_ids):
         try:
             results = _run(records, str(table.query), recipient, date, rep_ids)
             if table.rep_ids:
                 covered = (as_text(_value(result, table.rep_ids)) for result in results)
                 rep_ids = list(dict.fromkeys([*rep_ids, *filter(None, covered)]))
-            markdown = _markdown(table, results, Resolver(profile, records))
+            markdown = _markdown(table, results, Resolver(profile, records), links)
         except (SectionError, RecordsUnavailable) as error:
             raise type(error)(f"tables.{name}: {error}") from error
         sections[name] = Section(name, table.title or capitalized(name.replace("_", " ")), markdown)
@@ -76,7 +76,7 @@ def _run(
     return [dict(zip(result.columns, row, strict=True)) for row in result.rows]
 
 
-def _markdown(table: Table, results: list[Values], resolver: Resolver) -> str:
+def _markdown(table: Table, results: list[Values], resolver: Resolver, links: LinkReader) -> str:
     if not results:
         return table.empty
     fields = [match for row in table.rows for cell in row for match in CELL_FIELD.finditer(cell)]
@@ -88,7 +88,9 @@ def _markdown(table: Table, results: list[Values], resolver: Resolver) -> str:
         if (key := as_text(_value(result, field["column"])))
     )
     rows = [
-        [_cell(cell, result, resolver) for cell in row] for result in results for row in table.rows
+        [_cell(cell, result, resolver, links) for cell in row]
+        for result in results
+        for row in table.rows
     ]
     for first, *_ in rows:
         if not re.fullmatch(table.key, text := comparable(cell_text(first))):
@@ -97,13 +99,13 @@ def _markdown(table: Table, results: list[Values], resolver: Resolver) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def _cell(template: str, result: Values, resolver: Resolver) -> str:
+def _cell(template: str, result: Values, resolver: Resolver, links: LinkReader) -> str:
     def fill(field: re.Match[str]) -> str:
         value = _value(result, field["column"])
         if value is None:
             return "–"
         if field["format"] in resolver.profile.records:
-            return _link(field["format"], as_text(value), resolver)
+            return _link(field["format"], as_text(value), resolver, links)
         try:
             return escape(FORMATS[field["format"]](value))
         except (ValueError, ArithmeticError) as error:
@@ -118,11 +120,11 @@ def _value(result: Values, column: str) -> Any:
     return result[column]
 
 
-def _link(type_name: str, key: str, resolver: Resolver) -> str:
+def _link(type_name: str, key: str, resolver: Resolver, links: LinkReader) -> str:
     if not (record := resolver.related(type_name, key)):
         return "–"
     text = escape(record.title if record.type.named and record.title else record.name)
-    address = link_reader(resolver.profile).address_of(record)
+    address = links.address_of(record)
     return f"[{text}]({address})" if address else text
 
 

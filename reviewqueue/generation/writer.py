@@ -1,5 +1,6 @@
 """The worker's task. Each run makes at most one call, and any run can be repeated safely."""
 
+import logging
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
@@ -16,9 +17,10 @@ from reviewqueue.briefings.retry import retry_prompt
 from reviewqueue.generation.models import Attempt, Generation
 from reviewqueue.generation.prompt import build_prompt
 from reviewqueue.generation.sections import SectionError
-from reviewqueue.tasks import enqueue
+from reviewqueue.tasks import enqueue, slow
 
 AUTHOR = "The model"
+logger = logging.getLogger(__name__)
 
 
 def unfinished() -> QuerySet[Generation]:
@@ -32,6 +34,7 @@ def queue_retry(briefing: Briefing, **signal: Any) -> None:
         enqueue(write, briefing.pk)
 
 
+@slow
 def write(pk: int) -> None:
     generation = unfinished().select_related("briefing__revision").filter(pk=pk).first()
     if generation is None:
@@ -57,6 +60,9 @@ def _attempt(generation: Generation, briefing: Briefing, number: int) -> Attempt
         answer = ask(briefing.model, _conversation(briefing))
     except (CallFailed, RecordsUnavailable, ProfileError, SectionError, LimitExceeded) as error:
         failed = error if isinstance(error, CallFailed) else None
+        # The other messages may quote a record.
+        values = (briefing.pk, generation.tries, failed or type(error).__name__)
+        logger.warning("generation briefing=%s try=%s error=%s", *values)
         may_pass = failed.is_passing if failed else isinstance(error, RecordsUnavailable)
         if may_pass and generation.tries < generation.MAX_TRIES:
             generation.back_off(write, str(error), failed.retry_after if failed else 0)

@@ -3,7 +3,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db import DatabaseError, Error, close_old_connections
+from django.db import Error, close_old_connections
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -33,19 +33,21 @@ def healthz(request: HttpRequest) -> JsonResponse:
     """Only the app's own database makes it a 503: without the others it still takes briefings."""
     try:
         parts = {"database": "ok", "workers": "ok" if workers_are_running() else "down"}
-    except DatabaseError:
+    except Error:
         parts = {"database": "down", "workers": "unknown"}
-    parts["crm"] = _crm()
     is_up = parts["database"] == "ok"
+    parts["crm"] = _crm(with_imports=is_up)
     status = "ok" if set(parts.values()) == {"ok"} else "degraded" if is_up else "down"
     return JsonResponse({"status": status} | parts, status=200 if is_up else 503)
 
 
-def _crm() -> str:
+def _crm(with_imports: bool) -> str:
+    """Imported records are in the app's own database, whose outage is not the CRM's."""
     try:
         types = current_profile().records.values()
         with CompanyRecords(CRM_TIMEOUT) as records:
-            if not all(records.exported_at(type_) for type_ in types if not type_.table):
+            imported = [type_ for type_ in types if with_imports and not type_.table]
+            if not all(map(records.exported_at, imported)):
                 return "not set up"
             if in_crm := [type_ for type_ in types if type_.table]:
                 records.crm.select(in_crm[0], "1 = 0", {})

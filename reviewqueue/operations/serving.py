@@ -1,5 +1,6 @@
 """Runs the web server and a worker side by side, until either stops or it is told to."""
 
+import ctypes
 import os
 import re
 import signal
@@ -9,6 +10,7 @@ import sys
 import time
 from argparse import ArgumentParser
 from contextlib import suppress
+from functools import partial
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -16,6 +18,7 @@ from django.db import connections
 
 THREADS = 8
 STOP_SECONDS = 20
+PR_SET_PDEATHSIG = 1
 
 
 def add_bind_argument(parser: ArgumentParser) -> None:
@@ -59,15 +62,14 @@ def serve(listener: socket.socket, processes: int = 2, with_worker: bool = True)
         # A checkout is not installed, and may be run from another folder.
         "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
     }
-    children = [
-        subprocess.Popen([sys.executable, "-m", *command], env=environment, pass_fds=fds)
-        for command, fds in [(web, [listener.fileno()]), (["reviewqueue", "worker"], [])][
-            : 1 + with_worker
-        ]
-    ]
-    listener.close()
+    start = partial(subprocess.Popen[bytes], env=environment, preexec_fn=_end_with_parent)
+    children = []
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
+        children.append(start([sys.executable, "-m", *web], pass_fds=[listener.fileno()]))
+        listener.close()
+        if with_worker:
+            children.append(start([sys.executable, "-m", "reviewqueue", "worker"]))
         while all(child.poll() is None for child in children):
             time.sleep(0.2)
         raise CommandError("The web server or the worker has stopped. Its error is above.")
@@ -75,6 +77,12 @@ def serve(listener: socket.socket, processes: int = 2, with_worker: bool = True)
         pass
     finally:
         _stop(children)
+
+
+def _end_with_parent() -> None:
+    """After a SIGKILL, an orphaned web server would hold the port against the next start."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
 def _stop(children: list[subprocess.Popen[bytes]]) -> None:

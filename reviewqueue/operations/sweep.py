@@ -1,5 +1,6 @@
 """Runs every minute, so that nothing stays stuck."""
 
+import logging
 import time
 from datetime import timedelta
 
@@ -18,6 +19,7 @@ from reviewqueue.tasks import enqueue
 BEING_CHECKED = timedelta(seconds=5)
 """A briefing this fresh is unchecked only because its own check is still running."""
 MAX_SECONDS = 30
+logger = logging.getLogger(__name__)
 
 
 def sweep() -> None:
@@ -52,6 +54,9 @@ def _recheck_unchecked() -> None:
         status=Status.UNCHECKED, updated_at__lt=timezone.now() - BEING_CHECKED
     )
     for briefing in unchecked.order_by("updated_at")[:2000]:
-        run_check(briefing)
+        try:
+            run_check(briefing)
+        except Exception:
+            logger.exception("recheck briefing=%s failed", briefing.pk)
         if time.monotonic() > deadline:
             return

@@ -4,12 +4,10 @@ from typing import Any
 from django.core.management import CommandError
 from django.utils import timezone
 
-from grounding import ProfileError
 from reviewqueue.accounts.models import Recipient
 from reviewqueue.briefings.actions.errors import Refused
 from reviewqueue.briefings.dates import readable_date
 from reviewqueue.commands import DatabaseCommand
-from reviewqueue.crm.checker import current_profile
 from reviewqueue.generation.queueing import queue_daily
 
 
@@ -26,9 +24,8 @@ class Command(DatabaseCommand):
             raise CommandError(f"No active recipient has the key {recipient}.")
         try:
             day = readable_date(date) if date else timezone.localdate()
-            current_profile()
             count = queue_daily("The generate command", recipients, day)
-        except (ProfileError, Refused, ValueError) as error:
+        except (Refused, ValueError) as error:
             raise CommandError(error) from error
         if not recipients:
             raise CommandError("There are no active recipients. An admin adds them under Setup.")

@@ -1,12 +1,14 @@
+from importlib import import_module
 from typing import Any
 
-from django.core.management import call_command
+from django.conf import settings
 from django_q.models import Schedule
 from django_q.signals import post_execute
 from django_q.tasks import async_task
 
 from reviewqueue.commands import DatabaseCommand
 from reviewqueue.operations.health import beat
+from reviewqueue.operations.pool import run_pool
 
 SWEEP = "reviewqueue.operations.sweep.sweep"
 
@@ -20,4 +22,6 @@ class Command(DatabaseCommand):
         Schedule.objects.update_or_create(pk=1, defaults=every_minute)
         async_task(SWEEP)
         post_execute.connect(beat)
-        call_command("qcluster")
+        if settings.LLM_BASE_URL:  # Loaded once, instead of by each process at its first call.
+            import_module("reviewqueue.generation.client")
+        run_pool()
