@@ -2,7 +2,9 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from grounding.markup.document import Span
@@ -24,6 +26,11 @@ MONEY = (
     ),
 )
 ANY_NUMBER = re.compile(rf"(?<![0-9])(?<![A-Za-z])(?P<number>{NUMBER}){SCALE}")
+# Else /orders/950 or (312) 555-0950 would vouch for $950.
+NO_VALUE = re.compile(
+    r"/(?<=[a-z]{3}/)[0-9]++(?![.,][0-9])|\b[0-9]{4}-[0-9]{2}-[0-9]{2}"
+    r"|\b[0-9]{3}(?:\) ?|-)[0-9]{3}-[0-9]{4}\b"
+)
 HEDGE = re.compile(
     r"(?:~|≈|\b(?:about|almost|approx\.?|approximately|around|close to|nearly|over|roughly|"
     r"under|above|below|(?:more|less) than)) ?$",
@@ -41,6 +48,8 @@ UNITS = {
     "(?i:kilo-?ohms?|k ?ohms?)|[kK]Ω": Unit("resistance", 1e3),
     "(?i:meg(?:a-?)?ohms?)|MΩ": Unit("resistance", 1e6),
     "(?i:ohms?)|Ω": Unit("resistance", 1),
+    "(?i:millivolts?)|mV": Unit("voltage", 1e-3),
+    "(?i:kilovolts?)|kV": Unit("voltage", 1e3),
     "(?i:volts?|voltage|vac|vdc)|V": Unit("voltage", 1),
     "(?i:milliamps?)|mA": Unit("current", 1e-3),
     "(?i:amps?|amperes?|amperage)|A": Unit("current", 1),
@@ -57,6 +66,10 @@ UNITS = {
     "(?i:met(?:er|re)s?)|(?<![0-9])m": Unit("length", 1),
     "(?i:inch(?:es)?)": Unit("length", 0.0254),
     "(?i:feet|foot|ft)": Unit("length", 0.3048),
+    "(?i:yards?|yds?)": Unit("length", 0.9144),
+    "(?i:mph)": Unit("speed", 1),
+    "(?i:decibels?)|dB": Unit("loudness", 1),
+    "(?i:millilit(?:er|re)s?)|m[lL]": Unit("volume", 1e-3),
     "(?i:miles?)": Unit("length", 1609.344),
     "(?i:kilograms?|kgs?)": Unit("mass", 1),
     "(?i:grams?)": Unit("mass", 1e-3),
@@ -85,7 +98,8 @@ PLACE_BEFORE = re.compile(
     re.IGNORECASE,
 )
 PROSE_AFTER = re.compile(
-    r"(?<=W)\.? [A-Z0-9]|(?<=A)[-/&]|(?<= A) (?!breaker|circuit|fuse|load|draw|on\b|at\b|max)\w"
+    r"(?<=W)\.? [A-Z0-9]|(?<=[AW])-|(?<=A)[/&]"
+    r"|(?<= A) (?!breaker|circuit|fuse|load|draw|on\b|at\b|max)\w"
 )
 
 FIGURE_OF_SPEECH = re.compile(
@@ -119,7 +133,7 @@ def measurements(text: str) -> Iterator[Amount]:
 
 
 def values_in(text: str) -> set[float]:
-    values = set()
+    values, text = set(), NO_VALUE.sub(" ", text)
     for number, scale in set(ANY_NUMBER.findall(re.sub(f"(?:{CODES})(?=[0-9])", " ", text))):
         # In CSV, "42,310.50" may be two fields.
         for part in {number, *number.split(",")}:
@@ -132,16 +146,15 @@ def values_in(text: str) -> set[float]:
 
 def measured_in(text: str) -> dict[str, list[float]]:
     """For each quantity, the sorted values on the lines that have one of its units."""
-    measured: dict[str, set[float]] = {}
+    lines: dict[Unit, set[str]] = defaultdict(set)
     for line in set(text.split("\n")):
-        units = set()
         for match in _UNIT_IN_INPUT.finditer(line):
-            sign = match["sign"] and re.match(_UNIT, SIGNS[match["sign"]])
             if match[0] != "A" or not re.match(" [a-z]", line[match.end() : match.end() + 2]):
-                units.add(_unit((sign or match).groups()))
-        values = values_in(line) if units else set()
-        for unit in units:
-            measured.setdefault(unit.quantity, set()).update(v * unit.size for v in values)
+                lines[_unit_named(SIGNS.get(match["sign"], match[0]))].add(line)
+    measured: dict[str, set[float]] = defaultdict(set)
+    values_of = cache(lambda lines: values_in("\n".join(lines)))
+    for unit, with_unit in lines.items():
+        measured[unit.quantity].update(v * unit.size for v in values_of(frozenset(with_unit)))
     return {quantity: sorted(values) for quantity, values in measured.items()}
 
 
@@ -153,6 +166,11 @@ def rounds_from(amount: Amount, values: Sequence[float]) -> bool:
         if index < len(values) and values[index] < value + reach:
             return True
     return False
+
+
+@lru_cache(maxsize=256)
+def _unit_named(name: str) -> Unit:
+    return next(unit for names, unit in UNITS.items() if re.fullmatch(names, name))
 
 
 def _unit(groups: Sequence[str | None]) -> Unit:

@@ -10,14 +10,16 @@ from grounding.markup.fold import DASHES
 
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]{1,64}+@(?:[A-Za-z0-9-]{1,63}+\.){1,8}[A-Za-z]{2,24}")
 DIALLED = re.compile(
-    r"(?<![\w$€£#+-])(?<![0-9][/.,:])(?:\+ ?)?\(?[0-9]++"
+    r"(?<![\w$€£+-])(?<![0-9][/.,:])(?:\+ ?)?\(?[0-9]++"
     # What follows may be a time or a count: "555-0142 10:30", "555-0142 (2nd try)".
     rf"(?:[ ().{DASHES}-]{{1,3}}[0-9]++(?![^\Wx]|[:/][0-9]|%)){{0,8}}+(?![^\Wx]|[:/][0-9]|%)"
 )
+LOCAL = r"(?!\d00.\d\d00)[2-9]\d\d[-. ]\d{4}"
+"""Seven digits that are no round range, such as 500-2000."""
 NORTH_AMERICAN = re.compile(r"(?:1\D*)?(?:\d{3}\D*)?\d{3}\D*\d{4}")
 DIGIT_RUN = re.compile(rf"[0-9](?:[ ()./{DASHES}-]{{0,3}}[0-9]){{6,}}+")
 PHONE_WORD = re.compile(
-    r"\b(?:call|cell|dial|fax|mobile|phone|reach|ring|tel|text)", flags=re.IGNORECASE
+    r"\b(?:call|cell|contact|dial|fax|mobile|phone|reach|ring|tel|text)", flags=re.IGNORECASE
 )
 OTHER_NUMBER_BEFORE = re.compile(
     r"\b(?:account|id|invoice|order|part|po|ref|reference|rma|serial|sku|tracking)\b"
@@ -33,7 +35,8 @@ DATE_OR_RANGE = re.compile(
 def email_addresses(text: str) -> Iterator[tuple[Span, str]]:
     for match in EMAIL.finditer(text) if "@" in text else ():
         address = match[0].lstrip("'._")
-        yield Span(match.end() - len(address), match.end()), address.lower()
+        if not address.endswith((".png", ".jpg", ".gif", ".svg", ".pdf")):
+            yield Span(match.end() - len(address), match.end()), address.lower()
 
 
 def phone_numbers(text: str, region: str) -> Iterator[tuple[Span, str]]:
@@ -43,6 +46,8 @@ def phone_numbers(text: str, region: str) -> Iterator[tuple[Span, str]]:
             continue
         before = text[max(match.start() - 40, 0) : match.start()].rpartition("\n")[2]
         if match[0][0] not in "+(" and OTHER_NUMBER_BEFORE.search(before):
+            continue
+        if before.endswith("#") and not PHONE_WORD.search(before[-12:]):
             continue
         is_announced = bool(PHONE_WORD.search(before))
         if match[0].isdigit() and not is_announced:
@@ -56,7 +61,7 @@ def phone_numbers(text: str, region: str) -> Iterator[tuple[Span, str]]:
             is_local = phonenumbers.is_possible_number_with_reason(phone.number) != (
                 phonenumbers.ValidationResult.IS_POSSIBLE
             )
-            if not is_local or (is_announced and re.fullmatch(r"\d{3}[-. ]\d{4}", match[0])):
+            if not is_local or (is_announced and re.fullmatch(LOCAL, match[0])):
                 span = Span(match.start() + phone.start, match.start() + phone.end)
                 yield span, str(phone.number.national_number)
 

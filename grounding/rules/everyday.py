@@ -19,11 +19,12 @@ def _words(*lists: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=4096)
-def is_everyday(word: str) -> bool:
+def is_everyday(word: str, business_only: bool = False) -> bool:
     """`word` is in lower case."""
     if word in _words("name"):
         return False
-    if ABSTRACT.search(word) or not _words("everyday", "common").isdisjoint(_stems(word)):
+    listed = _words("everyday") if business_only else _words("everyday", "common")
+    if ABSTRACT.search(word) or not listed.isdisjoint(_stems(word)):
         return True
     # Only business words take a beginning: among the others, too many names would find a stem.
     bare = (word.removeprefix(start) for start in BEGINNINGS if len(word) - len(start) >= 4)

@@ -18,6 +18,9 @@ WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 JOINERS = {"and", "of", "the", "de", "du", "la", "le", "van", "von", "der", "da", "di"}
 LEGAL_FORMS = {"inc", "llc", "llp", "ltd", "co", "corp", "gmbh", "ag", "sa", "bv", "plc", "pty"}
 SHORTENED = LEGAL_FORMS | {"bros", "jr", "sr"}
+TRADES = {"associates", "bros", "brothers", "builders", "construction", "contracting", "electric"}
+TRADES |= {"enterprises", "flooring", "floors", "holdings", "homes", "hotels", "industries"}
+TRADES |= {"interiors", "plumbing", "properties", "realty", "remodeling", "renovations", "roofing"}
 OPENING_BRACKET = re.compile(r"[ \0]*[(\[][ \0]*(?:[A-Za-z]+:? )?\0?$")
 CLOSING_BRACKET = re.compile(r"[ \0]*[)\],;:·•|–—]|\0? - ")
 BETWEEN_WORDS = re.compile(r"\0? \0?|-| & ")
@@ -96,13 +99,15 @@ def _capitalised_words_before(text: str, earliest: int, end: int) -> Span | None
 
 
 def _is_another_name(briefing: ResolvedBriefing, name: str, record: Record) -> bool:
-    unusual = [word for word in WORD.findall(name) if _is_distinctive(word, name)]
+    written = [_stem(word) for word in WORD.findall(name)]
+    # "Harmony" may be a label, but "Harmony Homes" is a firm.
+    is_firm = not (TRADES | LEGAL_FORMS).isdisjoint(written[-1:])
+    unusual = [word for word in WORD.findall(name) if _is_distinctive(word, name, is_firm)]
     if not unusual:
         return False
     title = [_stem(word) for word in WORD.findall(record.title)]
     title = [word for word in title if word not in LEGAL_FORMS | JOINERS] or title
-    telling = [word for word in title if not is_everyday(word)] or title
-    written = [_stem(word) for word in WORD.findall(name)]
+    telling = [word for word in title if not is_everyday(word, business_only=True)] or title
     if any(_alike(one, other) for one in written for other in telling):
         return False
     if "".join(word[:1] for word in title) in written or "".join(title[:2]) in "".join(written):
@@ -110,12 +115,12 @@ def _is_another_name(briefing: ResolvedBriefing, name: str, record: Record) -> b
     return not briefing.given.has_together(" ".join(map(_stem, unusual)), record)
 
 
-def _is_distinctive(word: str, name: str) -> bool:
+def _is_distinctive(word: str, name: str, is_firm: bool) -> bool:
     is_abbreviation = len(word) < 3 or (word.rstrip("s").isupper() and len(word) <= 5)
     if is_abbreviation and not (name.isupper() and len(word) > 3 and " " in name):
         return False
     stem = _stem(word)
-    return stem.isalpha() and stem not in LEGAL_FORMS | JOINERS and not is_everyday(stem)
+    return stem.isalpha() and stem not in LEGAL_FORMS | JOINERS and not is_everyday(stem, is_firm)
 
 
 def _stem(word: str) -> str:

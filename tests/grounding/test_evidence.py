@@ -125,6 +125,8 @@ def test_records_in_one_sentence_must_belong_together(found, content, expected):
         'She said "it never worked".',
         "https://example.net/312-555-0199/a@b.example",
         "Calls: 41 38 36 35 12",
+        "Call 500-2000 people about PO #3125550199 or lot #312-555-0199.",
+        "Send logo@2x.png and 2 W-9 forms.",
     ],
 )
 def test_details_that_were_given_or_are_none_pass(found, content):
@@ -137,6 +139,9 @@ def test_details_that_were_given_or_are_none_pass(found, content):
         "Call 1-800-555-0199.",
         "Phone:312-555-0199",
         "Phone 3125550199",
+        "Phone #312-555-0199",
+        "A $773 refund",
+        "40 mV",
         "Call 312-555-0199: they open at nine",
         "Call 312-555-0199 10:30",
         "Call (312) 555-0199 (2nd try)",

@@ -4,7 +4,7 @@ import pytest
 
 from grounding.annotate import annotate
 from grounding.annotations import FixKind, KeptClaim
-from grounding.fixes import apply_edits, apply_safe_fixes, suggest_fixes
+from grounding.fixes import MAX_OCCURRENCES, apply_edits, apply_safe_fixes, suggest_fixes
 from tests.grounding.notation import COVERAGE, STATISTICS, labels, without_line
 from tests.support.crm import CRM
 
@@ -107,6 +107,11 @@ def test_a_mismatched_link_offers_either_half_and_leaves_its_twins_alone(offered
 def test_near_matches_come_only_from_the_input_or_live_work(offered, given, expected):
     choices = offered(FixKind.CHOICE, "Call about TTK10009.", **given)
     assert choices == {f"Use {number}": f"Call about {number}." for number in expected}
+
+
+def test_a_choice_for_a_link_repeated_hundreds_of_times_mends_a_batch(offered):
+    choices = offered(FixKind.CHOICE, "[CN42](/customers/43) " * 300)
+    assert choices["Keep the target: call it CN43"].count("[CN43]") == MAX_OCCURRENCES
 
 
 def test_a_near_match_changes_both_halves_of_a_link(offered):

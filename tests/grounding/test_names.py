@@ -38,7 +38,8 @@ Highly Engaged, Recently Onboarded, Severely Delayed, Extremely Urgent, Absolute
 Imperative, Today's Focus, Yesterday's Leftovers, Don't Forget, What's New, Biggest Headache,
 Toughest Call, Recurring Fault, Known Glitch, Malfunction, Defective Batch, Shipment ETA,
 SLA Breach, RMA Pending, Afterwards, Finally, Additionally, Alternatively, Firstly, Lastly, Ideally,
-Meanwhile, Regarding
+Meanwhile, Regarding,
+Grand Total, Bright Spot, Acct Details, Pre-Sales, Follow-Ups, To-Dos, Homepage, Datasheet, Cash Cow
 """
 NAMES = """
 Summit Ridge, Baker, Carter, Parker, Turner, Walker, Porter, Weber, Warner, Miller, Cooper, Foster,
@@ -51,7 +52,8 @@ Keystone Supply, Horizon Hotels, Atlas Electric, Meridian Health, Cornerstone De
 Beacon Hill Condos, Stonebridge, Westfield, Sunrise Senior Living, John Smith, Maria Garcia,
 Wei Chen, Aisha Khan, Tom Carter, Sarah O'Brien, José Álvarez, Ms. Patel, Denise, Regina, Derek,
 Corey, Colin, Dennis, Preston, Sally, Billy, Carly, Mark Turner, Bill Parker, McAllister Roofing,
-van der Berg, Smith-Jones, SUMMIT RIDGE HOMES, Nguyen Bros., Northgate Tile
+van der Berg, Smith-Jones, SUMMIT RIDGE HOMES, Nguyen Bros., Northgate Tile,
+Harmony Homes, Precision Flooring, Integrity Roofing, Velocity Inc.
 """
 
 

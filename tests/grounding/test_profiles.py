@@ -129,7 +129,6 @@ def test_phone_numbers_are_read_in_the_profiles_region(check_desk, phone, expect
         ('digits_column = "number"', "", "records.work_order.number_column: expected this or"),
         ("{number}", "{number:int}", "records.work_order.links.0: expected a path"),
         ("'20", "'(20", "records.site_job.pattern: expected a regular expression"),
-        ("'20", "'[[2]0", "records.site_job.pattern: expected a regular expression"),
         ('state = "Status", ', "", "records.issue.work.state: expected this key"),
         ("\n[records.issue]", "[tables.a]\nkey = 'a'\nfixed_cells = 0\n[records.issue]", "from 1"),
         ("[records.issue]", "[records.issue", "not valid TOML"),
@@ -138,6 +137,12 @@ def test_phone_numbers_are_read_in_the_profiles_region(check_desk, phone, expect
 def test_a_wrong_key_is_refused_with_its_path_and_what_was_expected(right, wrong, message):
     with pytest.raises(ProfileError, match=re.escape(message)):
         parse_profile(PROFILE.replace(right, wrong))
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_ambiguous_pattern_is_a_profile_error_where_warnings_are_errors():
+    with pytest.raises(ProfileError, match="nested set"):
+        parse_profile(PROFILE.replace("'20", "'[[2]0"))
 
 
 def test_a_profile_that_cannot_be_read_is_named(tmp_path):
