@@ -1,0 +1,26 @@
+import uuid
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.support.crm import POSTGRES_URL, Crm
+from tests.support.installation import Installation
+
+
+@pytest.fixture
+def app(tmp_path):
+    with Installation(tmp_path / "app") as installation:
+        yield installation
+
+
+@pytest.fixture
+def new_database():
+    """The settings of an empty PostgreSQL database. None when the tests run on SQLite."""
+    if not POSTGRES_URL:
+        yield None
+        return
+    name = f"app_{uuid.uuid4().hex}"
+    Crm(POSTGRES_URL).execute(f"CREATE DATABASE {name}")
+    url = urlsplit(POSTGRES_URL)._replace(path=f"/{name}").geturl()
+    yield {"DATABASE_URL": url, "SECRET_KEY": name * 2}
+    Crm(POSTGRES_URL).execute(f"DROP DATABASE {name} WITH (FORCE)")

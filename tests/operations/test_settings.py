@@ -1,0 +1,41 @@
+"""Settings, as a real process reads them."""
+
+import re
+
+import pytest
+
+from tests.support.crm import ROOT
+
+MANUAL = (ROOT / "docs" / "deployment.md").read_text(encoding="utf-8")
+
+
+def test_the_deployment_check_is_clean_with_the_documented_settings(app):
+    check = ["check", "--deploy", "--fail-level=WARNING"]
+    (app.folder / ".env").write_text(re.search(r"```ini\n(SITE_URL=.*?)```", MANUAL, re.S)[1])
+    assert "no issues (0 silenced)" in app.run(*check).stdout
+
+
+def test_the_manual_lists_every_setting():
+    source = (ROOT / "reviewqueue" / "settings.py").read_text(encoding="utf-8")
+    names = set(re.findall(r'(?:_text|_number|env\.bool)\(\s*"(\w+)"', source))
+    listed = set(re.findall(r"`([A-Z_]+)`", " ".join(re.findall(r"^\| [^|]*", MANUAL, re.M))))
+    assert listed == names - {"DEMO"} | {"DATA_DIR"}
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "message"),
+    [
+        ("UNDO_SECONDS", "soon", "UNDO_SECONDS must be a whole number"),
+        ("WORKER_PROCESSES", "0", "WORKER_PROCESSES must be a whole number from 1"),
+        ("TIME_ZONE", "Chicago", "TIME_ZONE must be a name"),
+        ("SITE_URL", "review.example.com", "SITE_URL must be an address"),
+        ("LLM_BASE_URL", "127.0.0.1:8081", "LLM_BASE_URL must be an address"),
+        ("LOG_LEVEL", "loud", "LOG_LEVEL must be"),
+        ("DATABASE_URL", "postgresql://127.0.0.1/app", "Set SECRET_KEY too"),
+    ],
+)
+def test_a_wrong_setting_is_named_in_one_line(app, name, value, message):
+    app.settings[name] = value
+    result = app.run("check", check=False)
+    assert (result.returncode, len(result.stderr.splitlines())) == (2, 1)
+    assert result.stderr.startswith(message)
