@@ -1,0 +1,52 @@
+"""One check, with the CRM on PostgreSQL"""
+
+import markdown
+
+from grounding import SqlRecords, check, load_profile
+from grounding.annotate import annotate
+from grounding.examination import examine
+from tests.benchmarks import workload
+from tests.benchmarks.measure import medians, ratio
+from tests.benchmarks.plain import missing_by_existence
+from tests.support.crm import PROFILE
+
+
+def run(postgres, folder):
+    profile, text, prompt = load_profile(PROFILE), workload.briefing(), workload.prompt()
+    long_text, long_prompt = workload.briefing(8), workload.prompt(3)
+    few, many = workload.sources(190), workload.sources(1900)
+    small_url = workload.dense_crm(postgres, "crm_small", 50_000)
+    large_url = workload.dense_crm(postgres, "crm_large", 5_000_000)
+    with SqlRecords(small_url) as small, SqlRecords(large_url) as large:
+        report = check(text, profile, small, prompt, [], ["7"])
+        assert (report.verdict, report.references.found) == ("clean", 40), report
+        print(f"  A briefing of {len(text.encode()):,} bytes, and a prompt of {len(prompt):,}")
+
+        def reconnecting():
+            with SqlRecords(small_url) as records:
+                annotate(examine(text, profile, records, prompt, [], ["7"]))
+
+        time = medians(
+            100,
+            render=lambda: markdown.markdown(text, extensions=["tables"]),
+            floor=lambda: missing_by_existence(text, profile, small),
+            check=lambda: check(text, profile, small, prompt, None, ["7"]),
+            large=lambda: check(text, profile, large, prompt, None, ["7"]),
+            complete=lambda: check(text, profile, small, prompt, [], ["7"]),
+            highlighted=lambda: annotate(examine(text, profile, small, prompt, [], ["7"])),
+            reconnecting=reconnecting,
+        ) | medians(
+            9,
+            short=lambda: check(text, profile, small, long_prompt, [], ["7"]),
+            long=lambda: check(long_text, profile, small, long_prompt, [], ["7"]),
+            few=lambda: check(text, profile, small, prompt, few, ["7"]),
+            many=lambda: check(text, profile, small, prompt, many, ["7"]),
+        )
+    ratio("A check, over a bare render", time["check"], time["render"], 2)
+    ratio("  with complete input", time["complete"], time["render"], 2.5)
+    ratio("  with highlights too", time["highlighted"], time["render"], 3)
+    ratio("  and a new connection, as the app makes", time["reconnecting"], time["render"])
+    ratio("A check, over a bare scan and its queries", time["check"], time["floor"])
+    ratio("5,000,000 cases, over 50,000", time["large"], time["check"], 1.2)
+    ratio("A briefing 8 times as long", time["long"], time["short"], 10)
+    ratio("Sources of 1.9 MB, over 190 KB", time["many"], time["few"], 10)

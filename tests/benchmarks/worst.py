@@ -1,0 +1,70 @@
+"""Awkward input at the limits, over ordinary input of its size, with highlights and fixes"""
+
+from functools import partial
+
+from grounding import SqlRecords, load_profile
+from grounding.annotate import annotate
+from grounding.examination import examine
+from tests.benchmarks import workload
+from tests.benchmarks.measure import medians, ratio
+from tests.support.crm import CRM, PROFILE
+
+SIZE, INPUT_SIZE = 63_000, 1_900_000
+
+
+def filled(piece, size=SIZE):
+    """Paragraphs of two lines, each near the longest allowed. `{}` counts up."""
+    lines, line, count = [], "", 1_000
+    while sum(map(len, lines)) < size:
+        line += piece.replace("{}", str(count := count + 1))
+        if len(line) > 7_800:
+            lines.append(line + "\n" * (1 + len(lines) % 2))
+            line = ""
+    return "".join(lines)[:size]
+
+
+CONTENTS = {
+    "emphasis": filled("*a* "),
+    "unclosed emphasis": filled("*a _b "),
+    "escapes": filled("\\*"),
+    "code spans": filled("`a` "),
+    "brackets": filled("[[a]("),
+    "links": filled("[a](b) "),
+    "digits": filled("1 "),
+    "invented numbers": filled("SO{} "),
+    "real numbers": filled("CN{} "),
+    "invented links": filled(f"{CRM}/quotes/{{}} "),
+    "foreign ids": filled("case X-{} "),
+    "wrong names": filled("Zyx Qwop (CN{}) "),
+    "amounts": filled("${}.17 "),
+    "phone numbers": filled("312-556-{}, "),
+    "table cells": "|a" * 32 + "\n" + "|-" * 32 + ("\n" + "|*a*b " * 32) * 310,
+    "nested lists": ("- " * 16 + "\n") * 1_900,
+}
+INPUTS = {
+    "rows": "".join(
+        f"| [TTK{n}](a) | b |\n" for n in range(1_000_000, 1_000_000 + INPUT_SIZE // 24)
+    ),
+    "numbers": " ".join(str(n * 7) for n in range(1_000_000, 1_000_000 + INPUT_SIZE // 8)),
+    "short lines": "".join(f"{n} ohms\n" for n in range(100_000, 100_000 + INPUT_SIZE // 12)),
+}
+
+
+def run(postgres, folder):
+    profile, ordinary = load_profile(PROFILE), workload.briefing(8)
+    with SqlRecords(workload.dense_crm(postgres, "crm_worst", 50_000)) as records:
+
+        def whole(content, prompt):
+            annotate(examine(content, profile, records, prompt, [], ["7"]))
+
+        prompt, long_prompt = workload.prompt(3), workload.prompt(INPUT_SIZE // 17_000)
+        for name, content in CONTENTS.items():
+            time = medians(
+                3, worst=partial(whole, content, prompt), usual=partial(whole, ordinary, prompt)
+            )
+            ratio(f"64 KB of {name}", time["worst"], time["usual"], 10)
+        for name, text in INPUTS.items():
+            time = medians(
+                1, worst=partial(whole, ordinary, text), usual=partial(whole, ordinary, long_prompt)
+            )
+            ratio(f"A prompt of 1.9 MB of {name}", time["worst"], time["usual"], 10)
