@@ -8,8 +8,9 @@ from grounding.claims import MAX_CLAIMS, Sentences
 from grounding.examination import Examination
 from grounding.fixes import suggest_fixes
 from grounding.markup.html import CardMark, Highlight, to_html
+from grounding.pairing import PromptRow
 from grounding.records import Record
-from grounding.rules.rows import RowChange, shown_cells
+from grounding.rules.rows import RowChange
 
 
 def annotate(examination: Examination, earlier_claims: Sequence[Claim] = ()) -> Annotations:
@@ -37,9 +38,7 @@ def annotate(examination: Examination, earlier_claims: Sequence[Claim] = ()) -> 
         cards=tuple(card_for(record, briefing.resolver) for record in positions),
         fixes=tuple(suggest_fixes(examination)),
         dropped_rows={
-            position: DroppedRow(
-                shown_cells(change.expected.table.header), shown_cells(change.expected.source_cells)
-            )
+            position: _as_sent(change.expected)
             for position, (fault, *_) in enumerate(examination.faults)
             if isinstance(change := fault.subject, RowChange) and change.found is None
         },
@@ -47,3 +46,7 @@ def annotate(examination: Examination, earlier_claims: Sequence[Claim] = ()) -> 
         kept_claims=tuple(sentences.kept(earlier_claims)) if sentences else (),
         exports={label: time for label, time in sorted(exports.items()) if time},
     )
+
+
+def _as_sent(row: PromptRow) -> DroppedRow:
+    return DroppedRow(row.read.shown(row.table.header), row.read.shown(row.source_cells))

@@ -11,7 +11,7 @@ from grounding.numbering import Number, number_reader, squeeze
 from grounding.profile import Profile
 from grounding.records import Record
 
-JSON_ESCAPE = re.compile(r"\\++(?:u([0-9a-fA-F]{4})|([nrt])|(?=[!-~]))")
+JSON_ESCAPE = re.compile(r"\\(?<!\\\\)\\*+(?:u([0-9a-fA-F]{4})|([nrt])|(?=[!-~]))")
 # 12.5 and 8:00 are one token each, so that neither vouches for record 12 or record 8.
 TOKEN = re.compile(r"[a-z0-9]++(?:(?<=[0-9])(?:\.(?!0\b)|:)[0-9]++)*+|[^\W\x00-\x7f]++")
 JOINED_ID = re.compile(
@@ -26,6 +26,7 @@ class ModelInput:
         self.prompt = prompt
         self.is_complete = sources is not None
         self._texts = [prompt or "", *(sources or ())]
+        self._together: dict[tuple[str, Record], bool] = {}
 
     @cached_property
     def text(self) -> str:
@@ -72,6 +73,11 @@ class ModelInput:
 
     def has_together(self, words: str, record: Record) -> bool:
         """Whether one line has all of these words, and the record's number or key."""
+        if (words, record) not in self._together:
+            self._together[words, record] = self._share_a_line(words, record)
+        return self._together[words, record]
+
+    def _share_a_line(self, words: str, record: Record) -> bool:
         lines = self._lines_with(words)
         numbers = self._numbers_of(record)
         spellings = {record.key, *numbers}

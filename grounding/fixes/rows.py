@@ -9,7 +9,7 @@ from grounding.fixes.source import Source
 from grounding.markup.document import Lines, Table
 from grounding.markup.tables import join_cells, split_cells
 from grounding.pairing import BriefingRow, Pairing, PromptRow, padded
-from grounding.rules.rows import RowChange, shown_cells
+from grounding.rules.rows import RowChange
 
 
 def restore_rows(
@@ -55,7 +55,7 @@ def _put_row_back(source: Source, pairing: Pairing, row: PromptRow, table: Table
 
 
 def _emptied_table(briefing: ResolvedBriefing, row: PromptRow) -> Table | None:
-    header, document = shown_cells(row.table.header), briefing.document
+    header, document = row.read.shown(row.table.header), briefing.document
     tables = (t for t in document.tables if tuple(map(document.words, t.rows[0].cells)) == header)
     return next(tables, None)
 

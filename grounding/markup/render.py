@@ -1,6 +1,7 @@
 """Flattens Markdown's tree into a `Document`."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import cast
 from xml.etree.ElementTree import Element
@@ -10,7 +11,7 @@ from grounding.limits import MAX_CONTENT_BYTES, MAX_LINE_CHARACTERS
 from grounding.markup.blocks import Block, unwrap_fence
 from grounding.markup.document import Document, Lines, Link, Passage, Run, Span, Table, TableRow
 from grounding.markup.extension import decode, parse, parse_cell
-from grounding.markup.fold import EDGE, comparable, fold
+from grounding.markup.fold import EDGE, comparable, fold, readable
 
 TASK_BOX = re.compile(r"\[([ xX])\](?= )")
 PLAIN_CELL = re.compile(r"([^`\\\[<*_~&]*)|\[([\w -]+)\]\([^\s()\\`]*\)")
@@ -56,11 +57,17 @@ class CellReader:
 
     def __call__(self, source: str) -> str:
         """The cell as rows are compared."""
+        return comparable(self._text(source))
+
+    def shown(self, sources: Iterable[str]) -> tuple[str, ...]:
+        return tuple(readable(self._text(source)) for source in sources)
+
+    def _text(self, source: str) -> str:
         if source not in self._read:
             if not PLAIN_CELL.fullmatch(source):
                 self._budget -= len(source) + PARSING_COST
             text = cell_text(source) if self._budget > 0 else fold(SIMPLE_MARKUP.sub("", source))
-            self._read[source] = comparable(text)
+            self._read[source] = text
         return self._read[source]
 
 

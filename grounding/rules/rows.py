@@ -1,13 +1,11 @@
 """Precomputed rows that did not come back as they were sent."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from grounding.briefing import Fault, ResolvedBriefing, shortened
 from grounding.kinds import Kind
 from grounding.markup.document import Document, Span
-from grounding.markup.fold import readable
-from grounding.markup.render import cell_text
 from grounding.pairing import BriefingRow, Pairing, PromptRow, padded
 
 
@@ -25,13 +23,9 @@ def changed_rows(briefing: ResolvedBriefing) -> Iterator[Fault]:
         yield from _left_over(briefing.document, pairing)
 
 
-def shown_cells(source_cells: Sequence[str]) -> tuple[str, ...]:
-    return tuple(readable(cell_text(cell)) for cell in source_cells)
-
-
 def _dropped(pairing: Pairing) -> Iterator[Fault]:
     for row in pairing.dropped:
-        first = shortened(shown_cells(row.source_cells[:1])[0])
+        first = shortened(row.read.shown(row.source_cells[:1])[0])
         message = f"The {_table_name(pairing)} table lacks the row for {first}."
         yield Fault(Kind.DROPPED_ROW, row.cells, row.source, message, (), RowChange(pairing, row))
 
@@ -56,7 +50,7 @@ def _altered(document: Document, change: RowChange, found: BriefingRow) -> Itera
     if not wrong:
         return
     shown = padded(tuple(map(document.words, found.row.cells)), expected.fixed_count)
-    right = padded(shown_cells(expected.source_cells), expected.fixed_count)
+    right = padded(expected.read.shown(expected.source_cells), expected.fixed_count)
     differences = ", and ".join(
         f"{shortened(shown[index]) or 'nothing'} where the data has "
         f"{shortened(right[index]) or 'nothing'}"

@@ -3,7 +3,7 @@
 import pytest
 
 from grounding.annotate import annotate
-from grounding.annotations import FixKind, KeptClaim
+from grounding.annotations import DroppedRow, FixKind, KeptClaim
 from grounding.fixes import MAX_OCCURRENCES, apply_edits, apply_safe_fixes, suggest_fixes
 from tests.grounding.notation import COVERAGE, STATISTICS, labels, without_line
 from tests.support.crm import CRM
@@ -65,6 +65,14 @@ def test_safe_fixes_put_rows_back_in_their_place(mended, damaged):
 def test_restoring_a_row_keeps_the_models_own_note(mended):
     content = COVERAGE.replace("| Marcus | |", "| Marcus | Busy |")
     assert mended(content.replace("12:30", "12:45"), prompt=COVERAGE) == content
+
+
+def test_a_dropped_row_is_shown_as_it_should_have_been(examine):
+    prompt = STATISTICS.replace("| 36 |", "| **36** |")
+    dropped = annotate(examine(without_line(STATISTICS, 4), prompt=prompt)).dropped_rows
+    assert dropped == {
+        0: DroppedRow(("Metric", "Yesterday", "Average"), ("Calls taken", "36", "35"))
+    }
 
 
 def test_a_dropped_table_goes_back_under_its_heading(mended, found):

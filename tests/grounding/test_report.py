@@ -98,6 +98,10 @@ def test_rows_are_still_read_after_more_markup_than_a_briefing_could_hold(found)
     assert found(STATISTICS.replace("36", "39"), prompt=prompt) == "altered_row@4"
 
 
+def test_a_megabyte_of_backslashes_does_not_hide_what_follows(found):
+    assert found("TTK10001", sources=["\\" * 2**20 + " TTK10001"]) == ""
+
+
 def test_the_library_does_not_import_django():
     program = "import sys, grounding.annotate; print('django' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT).strip() == b"False"
