@@ -25,15 +25,10 @@ class Citation:
     record: Record | None = None
     """Set once it is looked up."""
 
-    @property
-    def type(self) -> RecordType | None:
+    def __post_init__(self) -> None:
         cited = self.number or self.target
-        return cited.type if cited else None
-
-    @property
-    def lookups(self) -> tuple[Lookup, ...]:
-        cited = self.number or self.target
-        return cited.lookups if cited else ()
+        self.type: RecordType | None = cited.type if cited else None
+        self.lookups: tuple[Lookup, ...] = cited.lookups if cited else ()
 
     @property
     def is_missing(self) -> bool:

@@ -240,8 +240,12 @@ class Profile(Section):
         """Changes with the profile's meaning, and not with its comments or layout."""
         return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:16]
 
+    # By identity: what is cached for a profile holds its own types, which are compared with `is`.
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
     def __hash__(self) -> int:
-        return hash(self.fingerprint)
+        return id(self)
 
 
 def parse_profile(text: str) -> Profile:

@@ -50,12 +50,8 @@ class Resolver:
 
     def fetch_related(self, records: Iterable[Record]) -> None:
         """The owners of these records, and what they belong to."""
-        self.fetch_if_available(
-            self.by_key(type_name, key)
-            for record in records
-            for type_name, key in _relations(record)
-            if key
-        )
+        relations = {relation for record in records for relation in _relations(record)}
+        self.fetch_if_available(self.by_key(name, key) for name, key in sorted(relations) if key)
 
     def related(self, type_name: str | None, key: str) -> Record | None:
         return self.get([self.by_key(type_name, key)]) if type_name else None

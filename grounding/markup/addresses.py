@@ -14,6 +14,7 @@ _CHARACTER = rf"[A-Za-z0-9!$%&'*+,./:;=@_~{_LETTERS}-]"
 _PIECE = rf"{_CHARACTER}|(?<![A-Za-z0-9])[{_UNSPACED_SCRIPTS}]++|\({_CHARACTER}*+\)"
 _REST = rf"(?:(?![,;]https?://|\.\.\.)(?:{_PIECE}))*+(?:[?#](?:{_PIECE}|[?#]|\[\w*+\])*+)?"
 _COMMON_DOMAINS = "com|net|org|edu|gov|io|co|app|dev|info|biz|example|eu|uk|de|fr|nl|ca|au|us|ai"
+_HINT = re.compile(r"/|www\.")
 _POSSESSIVE = re.compile(r"(?<=[0-9])'s$")
 
 
@@ -31,9 +32,15 @@ def _address_pattern(host: str) -> re.Pattern[str]:
 
 def bare_addresses(text: str, host: str = "") -> Iterator[Span]:
     """Addresses with a scheme, with "www.", or with a path under `host` or a likely host."""
-    for match in _address_pattern(host).finditer(text):
-        address = _POSSESSIVE.sub("", match[0].rstrip("!?#'*,.:;_~"))
-        yield Span(match.start(), match.start() + len(address))
+    pattern, searched = _address_pattern(host), 0
+    # The pattern is slow, so it only sees the words that have a slash or "www." in them.
+    for hint in _HINT.finditer(text):
+        if hint.start() >= searched:
+            start = max(text.rfind(" ", searched, hint.start()), searched)
+            searched = space if (space := text.find(" ", hint.end())) >= 0 else len(text)
+            for match in pattern.finditer(text, start, searched):
+                address = _POSSESSIVE.sub("", match[0].rstrip("!?#'*,.:;_~"))
+                yield Span(match.start(), match.start() + len(address))
 
 
 def with_scheme(address: str) -> str:
@@ -47,6 +54,8 @@ def absolute(target: str, base_url: str) -> str:
     target = target.replace("\\", "/")
     if not target or target.startswith("#"):
         return ""
+    if target.startswith("https://") and "/." not in target:
+        return target
     host = urlsplit(base_url).hostname
     if re.split("[:/]", target, maxsplit=1)[0].lower() == host or target.startswith("www."):
         target = f"//{target}"

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import compress, count
 from typing import NamedTuple
 
 from grounding.markup.document import Span
@@ -19,13 +20,15 @@ SCALE = r"(?P<scale>(?i:mm|mn|bn|[kmb]| ?(?:thousand|million|billion))(?![A-Za-z
 CODES = "USD|EUR|GBP|CAD|AUD|CHF|JPY|INR"
 SPACED_THOUSANDS = r"[0-9]{1,3}(?: [0-9]{3}){1,4}(?:,[0-9]{2})?(?![0-9])"
 MONEY = (
-    re.compile(rf"(?:[$€£¥₹]|\b(?:{CODES})) ?(?P<number>{NUMBER}){SCALE}"),
+    re.compile(rf"(?=[$€£¥₹A-Z])(?:[$€£¥₹]|\b(?:{CODES})) ?(?P<number>{NUMBER}){SCALE}"),
     re.compile(
-        rf"(?<![\w.,$€£])(?P<number>{SPACED_THOUSANDS}(?= ?€)|{NUMBER}){SCALE}"
+        rf"(?=[0-9])(?<![\w.,$€£])(?P<number>{SPACED_THOUSANDS}(?= ?€)|{NUMBER}){SCALE}"
         rf" ?(?:€(?! ?[0-9])|(?:{CODES}|[Dd]ollars|[Ee]uros?)\b(?! ?[0-9]))"
     ),
 )
-ANY_NUMBER = re.compile(rf"(?<![0-9])(?<![A-Za-z])(?P<number>{NUMBER}){SCALE}")
+ANY_NUMBER = re.compile(rf"(?=[0-9])(?<![0-9A-Za-z])(?P<number>{NUMBER}){SCALE}")
+# Most of an input is prose, and the patterns for values look at most nine characters from a digit.
+FAR_FROM_DIGITS = re.compile(r"(?<=[^0-9]{10})[^0-9]+(?=[^0-9]{5})")
 # Else /orders/950 or (312) 555-0950 would vouch for $950.
 NO_VALUE = re.compile(
     r"/(?<=[a-z]{3}/)[0-9]++(?![.,][0-9])|\b[0-9]{4}-[0-9]{2}-[0-9]{2}"
@@ -86,10 +89,11 @@ _UNIT_IN_INPUT = re.compile(
     rf"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z][a-z])){_UNIT}"
     r"|(?<=[0-9]) ?(?P<sign>[mvwaCF]\b|in\b|'|′′)"
 )
+_DIGITS = re.compile("[0-9][0-9]*")
 SIGNS = {"m": "m", "v": "V", "w": "W", "a": "A", "'": "ft", "′′": "inch", "in": "inch"}
 SIGNS |= {"C": "°C", "F": "°F"}
 MEASUREMENT = re.compile(
-    rf"(?<![\w.,/:#$€£])(?<![A-Za-z]-)(?P<number>{NUMBER})[ -]?{_UNIT}(?![0-9])"
+    rf"(?=[0-9])(?<![\w.,/:#$€£])(?<![A-Za-z]-)(?P<number>{NUMBER})[ -]?{_UNIT}(?![0-9])"
 )
 # "Suite 3A", "1500 W Main St" and "step 2 A quick call" measure nothing.
 PLACE_BEFORE = re.compile(
@@ -133,8 +137,11 @@ def measurements(text: str) -> Iterator[Amount]:
 
 
 def values_in(text: str) -> set[float]:
-    values, text = set(), NO_VALUE.sub(" ", text)
+    values, text = set(), NO_VALUE.sub(" ", FAR_FROM_DIGITS.sub("\n", text))
     for number, scale in set(ANY_NUMBER.findall(re.sub(f"(?:{CODES})(?=[0-9])", " ", text))):
+        if not scale and number.isdigit():
+            values.add(float(number))
+            continue
         # In CSV, "42,310.50" may be two fields.
         for part in {number, *number.split(",")}:
             for value, _ in _readings(part):
@@ -147,10 +154,14 @@ def values_in(text: str) -> set[float]:
 def measured_in(text: str) -> dict[str, list[float]]:
     """For each quantity, the sorted values on the lines that have one of its units."""
     lines: dict[Unit, set[str]] = defaultdict(set)
-    for line in set(text.split("\n")):
-        for match in _UNIT_IN_INPUT.finditer(line):
-            if match[0] != "A" or not re.match(" [a-z]", line[match.end() : match.end() + 2]):
-                lines[_unit_named(SIGNS.get(match["sign"], match[0]))].add(line)
+    # The pattern is slow, so it sees each distinct word once, and then only the likely phrases.
+    shapes = _DIGITS.sub("2", text)  # Any digit would do, but m2 and ft2 are units.
+    likely, units_in = set(filter(_may_be_unit, set(shapes.split()))), cache(_units_in)
+    for line, shape in zip(text.split("\n"), shapes.split("\n"), strict=True):
+        words = ["", *shape.split(), ""]
+        for index in compress(count(), map(likely.__contains__, words)):
+            for unit in units_in(*words[index - 1 : index + 2]):
+                lines[unit].add(line)
     measured: dict[str, set[float]] = defaultdict(set)
     values_of = cache(lambda lines: values_in("\n".join(lines)))
     for unit, with_unit in lines.items():
@@ -166,6 +177,21 @@ def rounds_from(amount: Amount, values: Sequence[float]) -> bool:
         if index < len(values) and values[index] < value + reach:
             return True
     return False
+
+
+def _may_be_unit(word: str) -> bool:
+    return "footage" in word or bool(_UNIT_IN_INPUT.search(f"1 {word}"))
+
+
+def _units_in(before: str, word: str, after: str) -> set[Unit]:
+    """The units that end in this word."""
+    phrase, start = f"{before} {word} {after[:1]}", len(before) + 1
+    return {
+        _unit_named(SIGNS.get(match["sign"], match[0]))
+        for match in _UNIT_IN_INPUT.finditer(phrase, max(start - 10, 0))
+        if start < match.end() <= start + len(word)
+        and not (match[0] == "A" and re.match(" [a-z]", phrase[match.end() :]))
+    }
 
 
 @lru_cache(maxsize=256)

@@ -13,7 +13,7 @@ def unrelated_records(briefing: ResolvedBriefing) -> Iterator[Fault]:
     parent_types = {name for _, record in briefing.cited for name in record.type.belongs_to}
     for sentence in briefing.sentences if parent_types else ():
         citations = briefing.citations_in(sentence)
-        if len(citations) > 1:
+        if len(citations) > 1 and any(c.type and c.type.name in parent_types for c in citations):
             citations = [c for c in citations if not _is_mismatched(briefing, c)]
             for type_name in sorted(parent_types):
                 yield from _strangers(briefing, citations, type_name)

@@ -18,6 +18,8 @@ FIELDS = (
 )
 RESIDUE = re.compile(
     rf"""
+    (?= [\[<{{:◁【\ue200-\ue206] | cite | cont | file | turn )  # Only to pass over prose quickly.
+    (?:
       (?P<reasoning> (?i:{REASONING_TAG}) | \[/?THINK\] | ◁/?think▷ | <\|[\w ▁]{{1,40}}\|> )
     | (?P<marker>
           【(?:[^【】†\n]{{0,80}}†[^【】\n]{{0,200}}|[0-9]{{1,3}}:[0-9]{{1,3}})】
@@ -34,6 +36,7 @@ RESIDUE = re.compile(
             (?<![Nn]o\ )(?<![Ww]rong\ )(?:Name|Date|Number|NAME|DATE|NUMBER)\](?!\()
         | \[(?i:(?:(?:{FIELDS})(?:['’]s)?[\ _]){{0,3}}(?:name|date|number))\](?!\()
       )
+    )
     """,
     re.VERBOSE,
 )
