@@ -10,7 +10,6 @@ import sys
 import time
 from argparse import ArgumentParser
 from contextlib import suppress
-from functools import partial
 
 from django.conf import settings
 from django.core.management import CommandError
@@ -62,14 +61,18 @@ def serve(listener: socket.socket, processes: int = 2, with_worker: bool = True)
         # A checkout is not installed, and may be run from another folder.
         "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
     }
-    start = partial(subprocess.Popen[bytes], env=environment, preexec_fn=_end_with_parent)
+
+    def start(command: list[str], *fds: int) -> subprocess.Popen[bytes]:
+        module = [sys.executable, "-m", *command]
+        return subprocess.Popen(module, env=environment, pass_fds=fds, preexec_fn=_end_with_parent)
+
     children = []
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        children.append(start([sys.executable, "-m", *web], pass_fds=[listener.fileno()]))
+        children.append(start(web, listener.fileno()))
         listener.close()
         if with_worker:
-            children.append(start([sys.executable, "-m", "reviewqueue", "worker"]))
+            children.append(start(["reviewqueue", "worker"]))
         while all(child.poll() is None for child in children):
             time.sleep(0.2)
         raise CommandError("The web server or the worker has stopped. Its error is above.")

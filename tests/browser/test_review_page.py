@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from reviewqueue.briefings.models import Briefing
 from tests.browser.pages import PHONE, assert_usable, button, expect_status, follow, link, stored
 from tests.support import texts
 from tests.support.crm import CRM
@@ -90,6 +91,21 @@ def test_a_phone_has_findings_first_and_buttons_in_reach(visit, manager, store):
     highlight.tap()
     link(page.locator("#peek"), "TTK10003 is closed").tap()
     expect(finding).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize(
+    ("status", "failure", "told"),
+    [("generating", "", "The model is writing"), ("failed", "It was cut off.", "It was cut off.")],
+    ids=["generating", "failed"],
+)
+def test_a_briefing_with_no_text_says_why(visit, manager, ready, status, failure, told):
+    briefing = Briefing.objects.create(
+        recipient=ready.recipient, date=ready.date, status=status, failure=failure
+    )
+    page = visit(manager, briefing.get_absolute_url())
+    expect(page.get_by_text(told)).to_be_visible()
+    expect(button(page, "Approve")).to_have_count(0)
+    assert_usable(page)
 
 
 def test_reports_are_kept_and_lift_no_block(visit, screen, manager, blocked):

@@ -12,7 +12,7 @@ from tests.support import texts
 from tests.support.installation import Visitor
 from tests.support.waiting import wait_for
 
-CLIENTS, CONTESTED = 16, 6
+CLIENTS, CONTESTED, TURNS = 16, 3, 3
 ACTIONS = ["approve", "approve", "approve", "reject", "undo", "edit"]
 
 
@@ -62,7 +62,8 @@ class Crowd:
             try:
                 while not self.stopping.is_set():
                     self._submit(manager, chance)
-                    self._contest(manager, editor, chance)
+                    for _ in range(TURNS):
+                        self._contest(manager, editor, chance)
             except Exception as error:
                 self.errors.append(error)
 

@@ -11,7 +11,7 @@ from tests.support.postgres import ScratchPostgres
 from tests.support.servers import free_port, mail_server
 from tests.support.waiting import wait_for
 
-STEP = 2 * CLIENTS
+STEP = 24
 """Submissions between one fault and the next, so that a slow machine does the same work."""
 WORK_DONE = """
     SELECT outcome, count(*) FROM briefings_decision GROUP BY outcome UNION ALL
