@@ -23,6 +23,7 @@ from pydantic import (
 
 from grounding.errors import ProfileError
 from grounding.kinds import FABRICATIONS, Kind
+from grounding.markup.fold import fold, readable
 
 PLACEHOLDER = re.compile(r"\{([^{}:/]+)(:text)?\}")
 CELL_FIELD = re.compile(r"\{(?P<column>\w+)(?::(?P<format>\w+))?\}")
@@ -117,7 +118,11 @@ class Work(Section):
     owner_type: Name | None = None
 
     def is_closed(self, state: str) -> bool:
-        return state.strip().casefold() in {closed.casefold() for closed in self.closed}
+        return readable(fold(state)).casefold() in self._closed_states
+
+    @cached_property
+    def _closed_states(self) -> set[str]:
+        return {readable(fold(state)).casefold() for state in self.closed}
 
 
 class RecordType(Section):

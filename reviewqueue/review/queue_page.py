@@ -14,13 +14,12 @@ from reviewqueue.accounts.models import Recipient, User
 from reviewqueue.briefings.actions.decide import approve_clean
 from reviewqueue.briefings.actions.errors import Refused
 from reviewqueue.briefings.models import Briefing, Check, Decision, Status
-from reviewqueue.briefings.models.briefing import WAITING
 from reviewqueue.delivery.models import Delivery
 from reviewqueue.generation import queueing
 from reviewqueue.listing import PAGE_SIZE, capped_count, csv_response, page_of
 from reviewqueue.operations.health import workers_are_running
 from reviewqueue.review.navigation import as_number, filters, go_to
-from reviewqueue.review.selection import TABS, Selection, Tab
+from reviewqueue.review.selection import NEEDS_A_DECISION, TABS, Selection, Tab
 
 MAX_NAMED = 20
 
@@ -106,7 +105,7 @@ def _first_tab(user: User, tabs: list[Tab]) -> str:
 
 def _notices(user: User, selection: Selection) -> dict[str, Any]:
     today = timezone.localdate()
-    waiting = selection.on_any_day.filter(status__in=WAITING)
+    waiting = selection.on_any_day.filter(NEEDS_A_DECISION)
     todays = Briefing.objects.filter(date=today, recipient=OuterRef("pk"))
     without = Recipient.objects.filter(user.sees, ~Exists(todays), active=True)
     generating = selection.briefings.filter(status=Status.GENERATING).select_related("recipient")

@@ -16,6 +16,10 @@ from reviewqueue.listing import UNNAMED, DayField, capped_count
 
 TABS = {"ready": (Status.READY,), "blocked": HELD, "decided": DECIDED}
 MAX_WALK = 1_000
+# Nothing is left to decide on a failure that has no text, or that has been generated again.
+NEEDS_A_DECISION = Q(status__in=WAITING, revision__isnull=False) & (
+    ~Q(status=Status.FAILED) | Q(replacement=None)
+)
 
 
 class Tab(NamedTuple):
@@ -107,7 +111,7 @@ class Selection(forms.Form):
 
     def neighbours(self, briefing: Briefing) -> Neighbours:
         """Among those that wait: the ready ones first, in the order of their arrival."""
-        waiting = self.briefings.filter(status__in=WAITING)
+        waiting = self.briefings.filter(NEEDS_A_DECISION)
         order = (Case(When(status=Status.READY, then=0), default=1), "date", "pk")
         walk = list(waiting.order_by(*order).values_list("pk", flat=True)[:MAX_WALK])
         if briefing.pk not in walk:

@@ -96,6 +96,13 @@ def test_another_companys_vocabulary_is_checked_alike(check_desk, content, expec
     assert labels(check_desk(content)) == expected
 
 
+@pytest.mark.parametrize("state", ["done", " DONE\xa0", "Ｄｏｎｅ", "Do\u200bne"])
+def test_a_closed_state_is_known_however_it_was_typed(state):
+    work = parse_profile(PROFILE).records["issue"].work
+    assert work.is_closed(state)
+    assert not work.is_closed(f"not {state}")
+
+
 def test_a_profile_can_make_a_further_kind_block(check_desk):
     assert check_desk("OPS-13").verdict == "blocked"
     assert check_desk("OPS-15").verdict == "degraded"

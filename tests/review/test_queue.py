@@ -9,6 +9,7 @@ from django.utils import timezone
 from reviewqueue.accounts.models import Recipient
 from reviewqueue.briefings.actions.decide import reject
 from reviewqueue.briefings.models import Briefing
+from reviewqueue.generation.models import Generation
 from tests.support.texts import BLOCKED, CLEAN, DEGRADED
 
 
@@ -31,6 +32,17 @@ def test_it_opens_on_today_and_says_that_older_ones_wait(queue, store, ready):
     assert listed(queue()) == [ready]
     assert "1 older briefing is still waiting" in queue().text
     assert listed(queue(date="", tab="blocked")) == [older]
+
+
+def test_a_failure_with_nothing_to_decide_does_not_wait(queue, client_of, manager, store, ready):
+    same_day = {"recipient": ready.recipient, "date": yesterday()}
+    textless = Briefing.objects.create(**same_day, status="failed", failure="It was cut off.")
+    replaced, waiting = store(BLOCKED, date=yesterday()), store(BLOCKED, date=yesterday())
+    Briefing.objects.filter(date=yesterday()).update(status="failed")
+    Generation.objects.create(**same_day, briefing=waiting, replaces=replaced)
+    assert "1 older briefing is still waiting" in queue().text
+    assert "1 of 1" in client_of(manager).get(waiting.get_absolute_url()).text
+    assert listed(queue(date="", tab="blocked")) == [textless, replaced, waiting]
 
 
 def test_tabs_count_unchecked_with_blocked(queue, store, ready, blocked, manager, stop_crm):

@@ -101,12 +101,12 @@ class Installation:
         assert process.poll() is None, self.log
         return process, f"http://{bind}"
 
-    def query(self, sql, file="data/reviewqueue.sqlite3"):
+    def query(self, sql, file=None):
         """Straight from the database, so that the app does not vouch for itself."""
-        if url := self.settings.get("DATABASE_URL"):
+        if not file and (url := self.settings.get("DATABASE_URL")):
             connection = psycopg.connect(url, autocommit=True)
         else:
-            connection = sqlite3.connect(self.folder / file, timeout=30)
+            connection = sqlite3.connect(self.folder / (file or "data/reviewqueue.sqlite3"), 30)
         with closing(connection):
             return connection.execute(sql).fetchall()
 
