@@ -9,7 +9,7 @@ from functools import cached_property
 from grounding.citations import Citation
 from grounding.foreign_ids import ForeignId
 from grounding.kinds import Kind
-from grounding.markup.document import Cover, Document, Link, Span
+from grounding.markup.document import Cover, Document, Link, Passage, Span
 from grounding.model_input import ModelInput
 from grounding.pairing import Pairing
 from grounding.profile import Profile
@@ -50,18 +50,22 @@ class ResolvedBriefing:
 
     @cached_property
     def sentences(self) -> list[Span]:
-        """A line ends a sentence, and a table's row is one."""
-        return [
-            sentence
-            for passage in self.document.passages
-            for sentence in ([passage.span] if passage.tag == "tr" else self._split(passage.span))
-        ]
+        return [sentence for p in self.document.passages for sentence in self.sentences_of(p)]
 
     @cached_property
     def references(self) -> Cover:
         """The text that numbers, foreign ids and bare addresses take up."""
         spans = [citation.span for citation in self.citations if not citation.link]
         return Cover(len(self.document.text), spans + [id_.span for id_ in self.foreign_ids])
+
+    def sentences_of(self, passage: Passage) -> Iterator[Span]:
+        """A line ends a sentence, and a table's row is one."""
+        start = passage.span.start
+        if passage.tag != "tr":
+            for end in SENTENCE_END.finditer(self.document.text, *passage.span):
+                yield Span(start, end.end())
+                start = end.end()
+        yield Span(start, passage.span.end)
 
     def citations_in(self, span: Span) -> list[Citation]:
         first, last = (bisect_left(self._starts, position) for position in span)
@@ -82,13 +86,6 @@ class ResolvedBriefing:
     @cached_property
     def _starts(self) -> list[int]:
         return [citation.span.start for citation in self.citations]
-
-    def _split(self, span: Span) -> Iterator[Span]:
-        start = span.start
-        for end in SENTENCE_END.finditer(self.document.text, *span):
-            yield Span(start, end.end())
-            start = end.end()
-        yield Span(start, span.end)
 
 
 def capitalized(text: str) -> str:

@@ -89,6 +89,8 @@ class LinkReader:
         self.templates = [
             Template(type_, path) for type_ in profile.records.values() for path in type_.links
         ]
+        firsts = {template.segments[0].pattern for template in self.templates}
+        self.first_segments = re.compile("|".join(firsts), re.IGNORECASE)
 
     def crm_path(self, address: str) -> str | None:
         """An absolute address's path under `base_url`, if it is under it."""
@@ -129,6 +131,8 @@ class LinkReader:
 
     def _inexact(self, path: str) -> Target | None:
         segments = [segment for segment in path.split("/") if segment]
+        if not (segments and self.first_segments.fullmatch(segments[0])):
+            return None
         alike = [(t, *t.resemblance(segments)) for t in self.templates if t.has_words]
         alike = [(template, count, values) for template, count, values in alike if values]
         if not alike:

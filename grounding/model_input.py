@@ -36,7 +36,7 @@ class ModelInput:
 
     @cached_property
     def caseless(self) -> str:
-        return caseless(self.text)
+        return "\n".join(map(caseless, self.text.split("\n")))  # Most lines are ASCII, and quick.
 
     @cached_property
     def numbers(self) -> dict[str, Number]:

@@ -45,7 +45,7 @@ def forms(value: str) -> tuple[str, ...]:
 
 def squeeze(token: str) -> str:
     """A token without what differs between its spellings."""
-    return _NOT_ALPHANUMERIC.sub("", token).casefold()
+    return (token if token.isalnum() else _NOT_ALPHANUMERIC.sub("", token)).casefold()
 
 
 class NumberReader:

@@ -10,9 +10,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from grounding.briefing import ResolvedBriefing
-from grounding.links import link_reader
+from grounding.links import Target, link_reader
 from grounding.markup.addresses import bare_addresses, with_scheme
-from grounding.numbering import squeeze
+from grounding.numbering import Number, squeeze
 from grounding.profile import RecordType
 from grounding.records import Lookup, Record
 
@@ -38,7 +38,7 @@ class NearMatches:
 
     def _near_in_input(self, type_: RecordType, text: str) -> list[tuple[int, tuple[Lookup, ...]]]:
         given = self._given.get(type_, {})
-        return [(distance, given[token]) for token, distance in _nearest(text, list(given))]
+        return [(distance, given[t].lookups) for t, distance in _nearest(text, list(given))]
 
     def _rank(self, type_: RecordType, text: str) -> list[Record]:
         get, live = self.briefing.resolver.get, self._live_work(type_)
@@ -56,15 +56,15 @@ class NearMatches:
         return self._live.get(type_, {})
 
     @cached_property
-    def _given(self) -> dict[RecordType, dict[str, tuple[Lookup, ...]]]:
+    def _given(self) -> dict[RecordType, dict[str, Number | Target]]:
         given, links = self.briefing.given, link_reader(self.briefing.profile)
-        tokens: dict[RecordType, dict[str, tuple[Lookup, ...]]] = {}
+        tokens: dict[RecordType, dict[str, Number | Target]] = {}
         for token, number in given.numbers.items():
-            tokens.setdefault(number.type, {})[token] = number.lookups
+            tokens.setdefault(number.type, {})[token] = number
         words = " ".join(dict.fromkeys(word for word in given.text.split() if links.host in word))
         for start, end in bare_addresses(words, links.host):
             if (target := links.read(with_scheme(words[start:end]))) and target.lookups:
-                tokens.setdefault(target.type, {})[squeeze(target.values[-1])] = target.lookups
+                tokens.setdefault(target.type, {})[squeeze(target.values[-1])] = target
         return tokens
 
 

@@ -73,4 +73,6 @@ def readable(folded: str) -> str:
 
 def comparable(folded: str) -> str:
     """A cell as rows are compared: white space collapsed, and every dash a bare hyphen."""
+    if folded.isascii() and folded.isalnum():
+        return folded
     return _DASH.sub("-", unicodedata.normalize("NFC", readable(folded)))

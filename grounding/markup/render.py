@@ -60,14 +60,14 @@ class CellReader:
         return comparable(self._text(source))
 
     def shown(self, sources: Iterable[str]) -> tuple[str, ...]:
-        return tuple(readable(self._text(source)) for source in sources)
+        return tuple(map(self._text, sources))
 
     def _text(self, source: str) -> str:
         if source not in self._read:
             if not PLAIN_CELL.fullmatch(source):
                 self._budget -= len(source) + PARSING_COST
             text = cell_text(source) if self._budget > 0 else fold(SIMPLE_MARKUP.sub("", source))
-            self._read[source] = text
+            self._read[source] = readable(text)
         return self._read[source]
 
 

@@ -27,12 +27,13 @@ MONEY = (
     ),
 )
 ANY_NUMBER = re.compile(rf"(?=[0-9])(?<![0-9A-Za-z])(?P<number>{NUMBER}){SCALE}")
+ONE_READING = re.compile(r"[0-9]+(?:\.[0-9]{1,2})?")
 # Most of an input is prose, and the patterns for values look at most nine characters from a digit.
-FAR_FROM_DIGITS = re.compile(r"(?<=[^0-9]{10})[^0-9]+(?=[^0-9]{5})")
+NEAR_DIGITS = re.compile(r"[0-9](?:[^0-9]{0,15}+[0-9]++)*+[^0-9]{0,10}")
 # Else /orders/950 or (312) 555-0950 would vouch for $950.
 NO_VALUE = re.compile(
-    r"/(?<=[a-z]{3}/)[0-9]++(?![.,][0-9])|\b[0-9]{4}-[0-9]{2}-[0-9]{2}"
-    r"|\b[0-9]{3}(?:\) ?|-)[0-9]{3}-[0-9]{4}\b"
+    r"[/0-9](?:(?<=[a-z]{3}/)[0-9]++(?![.,][0-9])|(?<=\b[0-9])[0-9]{2}"
+    r"(?:[0-9]-[0-9]{2}-[0-9]{2}|(?:\) ?|-)[0-9]{3}-[0-9]{4}\b))"
 )
 HEDGE = re.compile(
     r"(?:~|≈|\b(?:about|almost|approx\.?|approximately|around|close to|nearly|over|roughly|"
@@ -90,6 +91,7 @@ _UNIT_IN_INPUT = re.compile(
     r"|(?<=[0-9]) ?(?P<sign>[mvwaCF]\b|in\b|'|′′)"
 )
 _DIGITS = re.compile("[0-9][0-9]*")
+_SPACED = re.compile(" (?<=[0-9] )[0-9]{3}")
 SIGNS = {"m": "m", "v": "V", "w": "W", "a": "A", "'": "ft", "′′": "inch", "in": "inch"}
 SIGNS |= {"C": "°C", "F": "°F"}
 MEASUREMENT = re.compile(
@@ -137,16 +139,17 @@ def measurements(text: str) -> Iterator[Amount]:
 
 
 def values_in(text: str) -> set[float]:
-    values, text = set(), NO_VALUE.sub(" ", FAR_FROM_DIGITS.sub("\n", text))
+    pieces = {text[max(near.start() - 5, 0) : near.end()] for near in NEAR_DIGITS.finditer(text)}
+    values, text = set(), NO_VALUE.sub(" ", "\n".join(pieces))
     for number, scale in set(ANY_NUMBER.findall(re.sub(f"(?:{CODES})(?=[0-9])", " ", text))):
-        if not scale and number.isdigit():
+        if not scale and ONE_READING.fullmatch(number):
             values.add(float(number))
             continue
         # In CSV, "42,310.50" may be two fields.
         for part in {number, *number.split(",")}:
             for value, _ in _readings(part):
                 values |= {value, value * SCALES.get(scale.strip().lower(), 1)}
-    for number in set(re.findall(SPACED_THOUSANDS, text)):
+    for number in set(re.findall(SPACED_THOUSANDS, text) if _SPACED.search(text) else ()):
         values.update(value for value, _ in _readings(number))
     return values
 
@@ -155,13 +158,18 @@ def measured_in(text: str) -> dict[str, list[float]]:
     """For each quantity, the sorted values on the lines that have one of its units."""
     lines: dict[Unit, set[str]] = defaultdict(set)
     # The pattern is slow, so it sees each distinct word once, and then only the likely phrases.
+    by_shape: dict[str, list[str]] = defaultdict(list)
     shapes = _DIGITS.sub("2", text)  # Any digit would do, but m2 and ft2 are units.
-    likely, units_in = set(filter(_may_be_unit, set(shapes.split()))), cache(_units_in)
     for line, shape in zip(text.split("\n"), shapes.split("\n"), strict=True):
+        if "2" in shape:
+            by_shape[shape].append(line)
+    likely = set(filter(_may_be_unit, set(" ".join(by_shape).split())))
+    units_in = cache(_units_in)
+    for shape, alike in by_shape.items():
         words = ["", *shape.split(), ""]
-        for index in compress(count(), map(likely.__contains__, words)):
-            for unit in units_in(*words[index - 1 : index + 2]):
-                lines[unit].add(line)
+        indexes = compress(count(), map(likely.__contains__, words))
+        for unit in {unit for i in indexes for unit in units_in(*words[i - 1 : i + 2])}:
+            lines[unit].update(alike)
     measured: dict[str, set[float]] = defaultdict(set)
     values_of = cache(lambda lines: values_in("\n".join(lines)))
     for unit, with_unit in lines.items():
@@ -180,6 +188,12 @@ def rounds_from(amount: Amount, values: Sequence[float]) -> bool:
 
 
 def _may_be_unit(word: str) -> bool:
+    # A company's inputs repeat one vocabulary. Long words would only fill the cache.
+    return (_holds_unit if len(word) < 40 else _holds_unit.__wrapped__)(word)
+
+
+@lru_cache(maxsize=20_000)
+def _holds_unit(word: str) -> bool:
     return "footage" in word or bool(_UNIT_IN_INPUT.search(f"1 {word}"))
 
 

@@ -11,7 +11,11 @@ from grounding.rules.references import other_record_named
 
 def unrelated_records(briefing: ResolvedBriefing) -> Iterator[Fault]:
     parent_types = {name for _, record in briefing.cited for name in record.type.belongs_to}
-    for sentence in briefing.sentences if parent_types else ():
+    passages = briefing.document.passages if parent_types else []
+    crowded = (passage for passage in passages if len(briefing.citations_in(passage.span)) > 1)
+    for sentence in (
+        sentence for passage in crowded for sentence in briefing.sentences_of(passage)
+    ):
         citations = briefing.citations_in(sentence)
         if len(citations) > 1 and any(c.type and c.type.name in parent_types for c in citations):
             citations = [c for c in citations if not _is_mismatched(briefing, c)]

@@ -1,6 +1,7 @@
 """An ordinary briefing of 8 KB with 40 citations, its prompt of 17 KB, and the CRM behind them."""
 
 import json
+import random
 
 from tests.support.crm import CRM, ROOT, Crm
 from tests.support.texts import COVERAGE, STATISTICS
@@ -21,7 +22,7 @@ def dense_crm(postgres, name, cases):
         INSERT INTO support_cases SELECT n, 'TTK' || (1000000 + n), 'Mat reads open circuit',
           'open', CASE WHEN n <= 1000 THEN 7 ELSE 8 + n % 500 END, 1 + n % {cases // 10}
           FROM generate_series(1, {cases}) n;
-        INSERT INTO orders SELECT n, 'SO' || (700000 + n), 1 + n, 1840.50
+        INSERT INTO orders SELECT n, 'SO' || (700000 + n), 1 + n, 1740.50 + n
           FROM generate_series(1, {cases // 10}) n;
         ANALYZE;
     """)
@@ -43,17 +44,20 @@ def sources(kilobytes):
 def _day(first):
     items = [
         f"{n - first + 1}. [TTK{1_000_000 + n}]({CRM}/support_cases/{n}) for Larkspur Flooring "
-        f"(CN{n + 1}): order SO{700_000 + n} came to $1,840.50.\n"
+        f"(CN{n + 1}): order SO{700_000 + n} came to ${1740.5 + n:,.2f}.\n"
         f"   - **Next:** {PROSE}\n"
-        f"   - The mat read 12.5 ohms{'; call (312) 555-0142' * (n % 3 == 0)}."
+        f"   - The mat read {n / 10} ohms{'; call (312) 555-0142' * (n % 3 == 0)}."
         for n in range(first, first + 10)
     ]
-    notes = "\n\n".join([PROSE * 2] * 7)
+    notes = "\n\n".join([PROSE * 2] * 8)
     sections = ["# Daily focus", COVERAGE, "## Follow-ups", "\n".join(items), notes, STATISTICS]
     return "\n\n".join(sections)
 
 
 def _record(n):
     ids = {"id": n, "case": f"TTK{1_000_000 + n}", "customer": f"CN{n + 1}"}
-    order = {"order": f"SO{700_000 + n}", "total": 1840.5, "phone": "312-555-0142"}
-    return json.dumps(ids | order | {"note": f"{PROSE}\nThe mat read 12.5 ohms. {PROSE[:66]}"})
+    order = {"order": f"SO{700_000 + n}", "total": 1740.5 + n, "phone": "312-555-0142"}
+    # No two notes are alike, or the check would read them once.
+    words = random.Random(n).sample(PROSE.split(), k=len(PROSE.split()))
+    note = f"{' '.join(words)}\nThe mat read {n / 10} ohms. {' '.join(words)[:66]}"
+    return json.dumps(ids | order | {"note": note})

@@ -30,6 +30,7 @@ CONTENTS = {
     "code spans": filled("`a` "),
     "brackets": filled("[[a]("),
     "links": filled("[a](b) "),
+    "misshapen links": filled("[a](order/{}) "),
     "digits": filled("1 "),
     "invented numbers": filled("SO{} "),
     "real numbers": filled("CN{} "),
