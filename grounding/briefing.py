@@ -20,7 +20,7 @@ ABBREVIATION = r"(?<!\be\.g\.|\bi\.e\.|\bMrs\.)(?<!\bMr\.|\bMs\.|\bDr\.)"
 SENTENCE_END = re.compile(rf"""\n|[.!?]{ABBREVIATION}[)"'”’\0]*+(?= )|。|\0[!?]""")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Fault:
     """One occurrence of a problem. Those of one kind and `identity` become one finding."""
 

@@ -89,8 +89,6 @@ class LinkReader:
         self.templates = [
             Template(type_, path) for type_ in profile.records.values() for path in type_.links
         ]
-        firsts = {template.segments[0].pattern for template in self.templates}
-        self.first_segments = re.compile("|".join(firsts), re.IGNORECASE)
 
     def crm_path(self, address: str) -> str | None:
         """An absolute address's path under `base_url`, if it is under it."""
@@ -131,9 +129,8 @@ class LinkReader:
 
     def _inexact(self, path: str) -> Target | None:
         segments = [segment for segment in path.split("/") if segment]
-        if not (segments and self.first_segments.fullmatch(segments[0])):
-            return None
-        alike = [(t, *t.resemblance(segments)) for t in self.templates if t.has_words]
+        started = [t for t in self.templates if segments and t.segments[0].fullmatch(segments[0])]
+        alike = [(t, *t.resemblance(segments)) for t in started if t.has_words]
         alike = [(template, count, values) for template, count, values in alike if values]
         if not alike:
             return None
@@ -179,15 +176,16 @@ def _split(address: str) -> tuple[tuple[str, int | None], str] | None:
     """An address's host and port, and its path as a browser would send it."""
     try:
         parts = urlsplit(address)
-        port = None if parts.port in (80, 443) else parts.port
+        host, port = parts.hostname, parts.port
     except ValueError:
         return None
-    if parts.scheme not in ("http", "https") or not parts.hostname:
+    if parts.scheme not in ("http", "https") or not host:
         return None
     path = unquote(parts.path).replace("\0", "\ufffd")
     if "/." in path:
         path = posixpath.normpath(path)
-    return (unquote(parts.hostname).lower().removesuffix("."), port), path.rstrip("/")
+    site = unquote(host).lower().removesuffix("."), None if port in (80, 443) else port
+    return site, path.rstrip("/")
 
 
 def _expression(template: str, exact: bool) -> str:

@@ -41,8 +41,7 @@ class ModelInput:
     @cached_property
     def numbers(self) -> dict[str, Number]:
         """The profile's numbers in the input, by their squeezed form."""
-        found = {str(n): n for _, n in number_reader(self.profile).find(self.text)}
-        return {squeeze(text): number for text, number in found.items()}
+        return {squeeze(str(n)): n for _, n in number_reader(self.profile).find(self.text)}
 
     def has_token(self, value: str) -> bool:
         value = caseless(fold(value))

@@ -13,7 +13,7 @@ from grounding.records import Lookup
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Number:
     type: RecordType
     prefix: str

@@ -24,23 +24,21 @@ class SourceTable:
     delimiter: str = ""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class PromptRow:
     source: str
-    source_cells: list[str]
+    source_cells: Cells
     key: str
     fixed_count: int
     table: SourceTable
     line: int
     read: CellReader
+    cells: Cells = field(init=False)
+    fixed: Cells = field(init=False)
 
-    @cached_property
-    def cells(self) -> Cells:
-        return tuple(map(self.read, self.source_cells))
-
-    @cached_property
-    def fixed(self) -> Cells:
-        return padded(self.cells, self.fixed_count)
+    def __post_init__(self) -> None:
+        self.cells = tuple(map(self.read, self.source_cells))
+        self.fixed = padded(self.cells, self.fixed_count)
 
 
 @dataclass(eq=False)
@@ -85,7 +83,7 @@ def pair_rows(
 
 
 def padded(cells: Cells, count: int) -> Cells:
-    return (*cells, *[""] * (count - len(cells)))[:count]
+    return (cells + ("",) * (count - len(cells)))[:count]
 
 
 def _read_rows(prompt: str, profile: Profile) -> dict[str, list[PromptRow]]:
@@ -102,7 +100,7 @@ def _read_rows(prompt: str, profile: Profile) -> dict[str, list[PromptRow]]:
         elif alignments(line):
             table = SourceTable(table.heading, split_cells(previous) if previous else (), line)
         else:
-            cells = split_cells(line)
+            cells = tuple(split_cells(line))
             first = read(cells[0])
             for name, pattern in keys.items():
                 if (key := _key(pattern, first)) is not None:

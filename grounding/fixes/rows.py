@@ -38,7 +38,7 @@ def _restore(source: Source, change: RowChange, found: BriefingRow) -> Edit:
     cells = split_cells(source.line(line).removeprefix(indent))
     cells += [""] * (expected.fixed_count - len(cells))
     values = padded(found.cells, expected.fixed_count)
-    for index, right in enumerate(padded(tuple(expected.source_cells), expected.fixed_count)):
+    for index, right in enumerate(padded(expected.source_cells, expected.fixed_count)):
         if values[index] != expected.fixed[index]:
             cells[index] = right
     return source.replace_lines(Lines(line, line), indent + join_cells(cells))

@@ -15,6 +15,7 @@ _PIECE = rf"{_CHARACTER}|(?<![A-Za-z0-9])[{_UNSPACED_SCRIPTS}]++|\({_CHARACTER}*
 _REST = rf"(?:(?![,;]https?://|\.\.\.)(?:{_PIECE}))*+(?:[?#](?:{_PIECE}|[?#]|\[\w*+\])*+)?"
 _COMMON_DOMAINS = "com|net|org|edu|gov|io|co|app|dev|info|biz|example|eu|uk|de|fr|nl|ca|au|us|ai"
 _HINT = re.compile(r"/|www\.")
+_PLAIN_PATH = re.compile(r"(?:[\w-]++/?)++")
 _POSSESSIVE = re.compile(r"(?<=[0-9])'s$")
 
 
@@ -59,6 +60,8 @@ def absolute(target: str, base_url: str) -> str:
     host = urlsplit(base_url).hostname
     if re.split("[:/]", target, maxsplit=1)[0].lower() == host or target.startswith("www."):
         target = f"//{target}"
+    if _PLAIN_PATH.fullmatch(target):  # The general case is slow.
+        return f"{base_url}/{target}"
     try:
         return urljoin(f"{base_url}/", target)
     except ValueError:
