@@ -7,11 +7,11 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Count, F, Min, Q, QuerySet, Sum
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Sum
 
 from grounding import Kind
 from grounding.kinds import FABRICATIONS
-from reviewqueue.briefings.models import Briefing, Feedback, Finding, Score
+from reviewqueue.briefings.models import Briefing, Decision, Feedback, Finding, Score
 from reviewqueue.listing import UNNAMED
 
 Z_95 = 1.959964
@@ -133,8 +133,10 @@ def most_invented(findings: QuerySet[Finding]) -> QuerySet[Finding, tuple[str, i
 
 def decision_times(briefings: QuerySet[Briefing]) -> DecisionTimes | None:
     """From a briefing's arrival to its first decision."""
-    first = briefings.values("pk").annotate(wait=Min("decisions__created_at") - F("created_at"))
-    waits = sorted(first.filter(wait__isnull=False).values_list("wait", flat=True))
+    # Not a join, for which PostgreSQL reads every decision that was ever made.
+    decided = Decision.objects.filter(briefing=OuterRef("pk")).order_by("created_at")
+    first = briefings.annotate(wait=Subquery(decided.values("created_at")[:1]) - F("created_at"))
+    waits = sorted(wait for wait in first.values_list("wait", flat=True) if wait is not None)
     if not waits:
         return None
     return DecisionTimes(

@@ -13,7 +13,7 @@ from reviewqueue.demo.faults import DEGRADATIONS, SWAPS, WRONG_REFERENCES, repla
 from reviewqueue.demo.samples import write_sample
 from tests.benchmarks.measure import report
 from tests.benchmarks.plain import missing_by_existence
-from tests.support.crm import PROFILE
+from tests.support.crm import CRM, PROFILE
 
 FIRST_DAY, DAYS = datetime.date(2026, 3, 2), 17
 
@@ -31,9 +31,18 @@ def agreeing_slip(text, sample, chance):
     return replace_one(text, r"\[TTK\d+\]\(\S+?\)", chance, neighbour)
 
 
+def agreeing_swap(text, sample, chance):
+    """One case's facts under another's number, link and customer: nothing beside it disagrees."""
+    case = chance.choice(sample.cases[1:])
+    link = f"[{case['case_number']}]({CRM}/support_cases/{case['id']})"
+    other = f"{link} for {case['name']} (CN{case['customer_id']})"
+    return replace_one(text, r"\[[A-Z]TK\d.* for .*(?=: the mat reads)", chance, lambda _: other)
+
+
 GROUPS = {
     "Wrong references": WRONG_REFERENCES | {"slip in both number and link": agreeing_slip},
-    "Swaps between two records that the model was given": SWAPS,
+    "Swaps between two records that the model was given": SWAPS
+    | {"swapped case and its customer": agreeing_swap},
     "Other faults": DEGRADATIONS,
 }
 
