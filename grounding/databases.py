@@ -1,14 +1,11 @@
 """What differs between SQLite and PostgreSQL: connecting, deadlines and lists of values."""
 
 import json
-import os
 import re
-import socket
 import sqlite3
-import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -17,6 +14,7 @@ from urllib.parse import unquote
 import psycopg
 
 from grounding.errors import RecordsUnavailable
+from grounding.watchdog import Watchdog
 
 INTEGER = re.compile(r"-?[0-9]{1,19}")
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -107,12 +105,13 @@ class Postgres:
         self.url, self.timeout = url, timeout
         self._connection: psycopg.Connection[Any] | None = None
         self._column_types: dict[str, str] = {}
+        self._watchdog = Watchdog(timeout)
 
     def query(self, sql: str, parameters: Mapping[str, Any]) -> Result:
         cursor = self._execute(sql, parameters)
-        if cursor.description is None:
+        if (columns := cursor.description) is None:
             return Result([], [])
-        return Result([column.name for column in cursor.description], cursor.fetchall())
+        return Result([column.name for column in columns], cursor.fetchall())
 
     def membership(self, table: str, column: str, name: str, values: list[str]) -> tuple[str, Any]:
         if column not in self._column_types:
@@ -143,6 +142,7 @@ class Postgres:
             self._connection.close()
         self._connection = None
         self._column_types.clear()
+        self._watchdog.dismiss()
 
     def _execute(
         self, sql: str, parameters: Mapping[str, Any], **options: str
@@ -155,7 +155,7 @@ class Postgres:
         try:
             connection = self._connection or self._connect()
             # A pipeline takes one statement at a time, and spares the round trips.
-            with _deadline(connection, self.timeout), connection.pipeline():
+            with self._watchdog.watching(connection.fileno()), connection.pipeline():
                 connection.execute("BEGIN READ ONLY")
                 connection.execute(
                     "SELECT " + ", ".join(["set_config(%s, %s, true)"] * len(options)),
@@ -186,24 +186,6 @@ class Postgres:
             # The library's own message quotes the address, password included.
             raise RecordsUnavailable("the CRM's address is not a valid PostgreSQL URL.") from None
         return self._connection
-
-
-@contextmanager
-def _deadline(connection: psycopg.Connection[Any], seconds: float) -> Iterator[None]:
-    """Cut the line when time is up: a frozen server never enforces `statement_timeout`."""
-    with socket.socket(fileno=os.dup(connection.fileno())) as line:
-
-        def cut() -> None:
-            with suppress(OSError):
-                line.shutdown(socket.SHUT_RDWR)
-
-        timer = threading.Timer(seconds, cut)
-        timer.daemon = True
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
 
 
 def _too_slow(timeout: float) -> RecordsUnavailable:
