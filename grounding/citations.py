@@ -39,7 +39,7 @@ class Citation:
         """The same for every spelling of one citation."""
         if self.number:
             return str(self.number)
-        if self.target and self.target.lookups:
+        if self.target and self.lookups:
             return self.target.type.name, self.target.values
         return self.text.partition("#")[0]
 

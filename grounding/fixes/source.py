@@ -61,8 +61,10 @@ class Source:
         written = self.written_address(citation)
         if len(written) > 500:
             return []
+        # Looking behind only after the first character lets the search skip to it.
+        first = _spellings(written[:1])
         pattern = (
-            rf"(?<![A-Za-z0-9/.-]){_spellings(written)}"
+            rf"{first}(?<![A-Za-z0-9/.-].){_spellings(written).removeprefix(first)}"
             r"(?![.,;:_?#\\-]*+[A-Za-z0-9/%=&](?<!'s))"
         )
         return self._replace(pattern, address, 0, len(self.text))
