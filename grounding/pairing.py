@@ -148,10 +148,10 @@ def _pair_on(
     wanted: Callable[[PromptRow], Hashable],
     offered: Callable[[BriefingRow], Iterable[Hashable]],
 ) -> None:
-    waiting: dict[Hashable, deque[PromptRow]] = defaultdict(deque)
+    waiting = {offer: deque[PromptRow]() for row in candidates for offer in offered(row)}
     for row in pairing.prompt_rows:
-        if row not in pairing.partners:
-            waiting[wanted(row)].append(row)
+        if row not in pairing.partners and (want := wanted(row)) in waiting:
+            waiting[want].append(row)
     paired = set(pairing.partners.values())
     for candidate in candidates:
         if candidate not in paired:

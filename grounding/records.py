@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Protocol
 
 from grounding.profile import RecordType
@@ -54,7 +55,7 @@ class Record:
     def title(self) -> str:
         return self.row[self.type.title] if self.type.title else ""
 
-    @property
+    @cached_property
     def numbers(self) -> list[str]:
         """The numbers that lead to it, the usual one first."""
         type_, numbers = self.type, []

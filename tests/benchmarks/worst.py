@@ -61,11 +61,11 @@ def run(postgres, folder):
         prompt, long_prompt = workload.prompt(3), workload.prompt(INPUT_SIZE // 17_000)
         for name, content in CONTENTS.items():
             time = medians(
-                3, worst=partial(whole, content, prompt), usual=partial(whole, ordinary, prompt)
+                11, worst=partial(whole, content, prompt), usual=partial(whole, ordinary, prompt)
             )
             ratio(f"64 KB of {name}", time["worst"], time["usual"], 10)
         for name, text in INPUTS.items():
             time = medians(
-                1, worst=partial(whole, ordinary, text), usual=partial(whole, ordinary, long_prompt)
+                3, worst=partial(whole, ordinary, text), usual=partial(whole, ordinary, long_prompt)
             )
             ratio(f"A prompt of 1.9 MB of {name}", time["worst"], time["usual"], 10)
