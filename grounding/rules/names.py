@@ -24,6 +24,10 @@ TRADES |= {"interiors", "plumbing", "properties", "realty", "remodeling", "renov
 OPENING_BRACKET = re.compile(r"[ \0]*[(\[][ \0]*(?:[A-Za-z]+:? )?\0?$")
 CLOSING_BRACKET = re.compile(r"[ \0]*[)\],;:·•|–—]|\0? - ")
 BETWEEN_WORDS = re.compile(r"\0? \0?|-| & ")
+OPENING_VERB = re.compile(
+    r"(?:Ask|Call|Chase|Contact|Email|Invite|Meet|Message|Phone|Ping|Remind|Ring|See|Tell|Text"
+    r"|Thank|Update|Visit)[ \0]+(?=[^\W_])"
+)
 LONGEST_NAME = 160
 
 
@@ -32,7 +36,11 @@ def name_mismatches(briefing: ResolvedBriefing) -> Iterator[Fault]:
         if not (record.type.named and record.title):
             continue
         for span in (_link_text(briefing, citation, record), _before_brackets(briefing, citation)):
-            if span and _is_another_name(briefing, name := briefing.document.words(span), record):
+            if span and _is_another_name(briefing, briefing.document.words(span), record):
+                # The verb of "Call Summit Homes" has a capital, but is no part of the name.
+                verb = OPENING_VERB.match(briefing.document.text, *span)
+                span = Span(verb.end(), span.end) if verb else span
+                name = briefing.document.words(span)
                 message = f"{record.name} is {record.title}, not {shortened(name)}."
                 if not record.numbers:
                     message = f"This {record.type.label} is {record.title}, not {shortened(name)}."

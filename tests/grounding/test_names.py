@@ -119,6 +119,20 @@ def test_a_wrong_name_is_one_finding_wherever_it_stands(found, content):
     assert found(content) == "name_mismatch@1"
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Call Summit Ridge Homes (CN42) today.",
+        "1. Email **Summit Ridge Homes** (CN42)",
+        "[Visit Summit Ridge Homes](/customers/42)",
+        "Call Summit Ridge Homes (CN42). Then thank Summit Ridge Homes (CN42).",
+    ],
+)
+def test_a_verb_that_opens_the_sentence_is_no_part_of_the_name(examine, content):
+    (finding,) = examine(content).report.findings
+    assert finding.text == "Summit Ridge Homes"
+
+
 def test_the_input_vouches_for_a_name_only_on_the_records_own_line(found):
     content = "Call Joan Ferris (CN42)."
     assert found(content, prompt='{"id": 42, "contact": "JOAN FERRIS"}') == ""
