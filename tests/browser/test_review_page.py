@@ -71,6 +71,14 @@ def test_a_finding_and_its_highlight_lead_to_each_other(visit, manager, store):
     expect(finding).to_be_focused()
 
 
+def test_a_phone_keeps_previous_and_next_on_one_line(visit, manager, store):
+    briefings = [store(FILLER, recipient=str(key)) for key in range(100, 112)]
+    page = visit(manager, briefings[10].get_absolute_url(), PHONE)
+    previous, following = (link(page, name).bounding_box() for name in ("Previous", "Next"))
+    assert previous["y"] == following["y"]
+    assert_usable(page)
+
+
 def test_a_phone_has_findings_first_and_buttons_in_reach(visit, manager, store):
     briefing = store(f"{FILLER}{WIDE_TABLE} TTK10003 |\n\n{FILLER}")
     page = visit(manager, briefing.get_absolute_url(), PHONE)
