@@ -19,6 +19,11 @@ JOINER = rf"[-_#]|(?<=[0-9])/(?=[0-9])|(?<=[A-Z])[{DASHES}](?=[0-9])"
 ID = rf"(?P<id>[A-Za-z0-9]++(?:(?:{JOINER})[A-Za-z0-9]++)*+)"
 GAP = r"[ \0]*+"
 NEXT_IN_LIST = re.compile(rf"{GAP}(?:,? ?(?:and|or|&) |[,/]){GAP}(?P<hash>#?){ID}")
+# "Open cases: FY2027 target" names a period, and no case.
+PERIOD = re.compile(
+    r"(?:(?:[CF]Y|[MQY]TD|Q[1-4]|H[12])[-_]?){1,2}20[0-9]{2}(?:[-_]?(?:Q[1-4]|H[12])|[-/][0-9]{2})?",
+    re.IGNORECASE,
+)
 LOOK_ALIKES = str.maketrans(
     "АВСЕНІЈКМОРЅТХУԚԜΑΒΕΖΗΙΚΜΝΟΡΤΥΧ",
     "ABCEHIJKMOPSTXYQWABEZHIKMNOPTYX",
@@ -86,7 +91,9 @@ def _after_cues(text: str, profile: Profile) -> Iterator[Span]:
 
 
 def _is_id(token: str, marked: bool) -> bool:
-    return sum(map(str.isdigit, token)) >= 4 and (marked or not token[0].isdigit())
+    if sum(map(str.isdigit, token)) < 4:
+        return False
+    return marked or not (token[0].isdigit() or PERIOD.fullmatch(token))
 
 
 def _shape(token: str) -> str:
