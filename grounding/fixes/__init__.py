@@ -87,4 +87,4 @@ def _mechanical_fixes(examination: Examination, source: Source) -> Iterator[Fix]
                 yield from restore_rows(briefing, source, position, occurrences)
             case Kind.MODEL_RESIDUE:
                 line = briefing.document.line_at(occurrences[0].spans[0].start)
-                yield Fix(position, FixKind.SAFE, "Remove it", residue.removal(line))
+                yield residue.fix(position, line)

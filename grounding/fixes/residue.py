@@ -4,20 +4,35 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from grounding.annotations import Edit
+from grounding.annotations import Edit, Fix, FixKind
 from grounding.fixes.source import Source
 from grounding.markup.document import Lines
 from grounding.rules.residue import REASONING_TAG, RESIDUE
 
 TAG = re.compile(REASONING_TAG, re.IGNORECASE)
 NOTHING_LEFT = re.compile(r"[\s>#]*(?:[-+*]|[0-9]+[.)])?\s*")
+LEADS_ON = re.compile(
+    r"\b(?:an?|the|is|are|about|after|at|before|by|for|from|in|of|on|to|until|with) _*$"
+)
 
 
 class Residue:
     def __init__(self, source: Source) -> None:
         self.source = source
 
-    def removal(self, line: int) -> tuple[Edit, ...]:
+    def fix(self, position: int, line: int) -> Fix:
+        """A sentence such as "It ships on [Date]." needs its placeholder filled, not removed."""
+        text = re.sub(r"[\\*`]", "", self.source.line(line))
+        leaves_a_gap = any(
+            found.lastgroup == "placeholder"
+            and LEADS_ON.search(text, max(found.start() - 16, 0), found.start())
+            for found in RESIDUE.finditer(text)
+        )
+        if leaves_a_gap:
+            return Fix(position, FixKind.CHOICE, "Remove it, leaving a gap", self._removal(line))
+        return Fix(position, FixKind.SAFE, "Remove it", self._removal(line))
+
+    def _removal(self, line: int) -> tuple[Edit, ...]:
         """Of all residue on this line. A reasoning tag takes the reasoning with it."""
         start, end = self.source.start_of(line), self.source.end_of(line)
         cuts = [cut for cut in self._reasoning if cut[0] <= end and cut[1] >= start]

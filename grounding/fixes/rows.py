@@ -22,6 +22,10 @@ def restore_rows(
         is_twin = pairing.partners.get(expected) is not found
         label = "Remove the wrong copy" if is_twin else "Restore the row"
         yield Fix(position, FixKind.SAFE, label, tuple(sorted(edits, key=lambda e: e.start)))
+    elif stand_in := _under_another_key(pairing, expected):
+        # Putting the row back would double it, and only a person may say that the two are one.
+        edit = _rewrite(source, expected, stand_in)
+        yield Fix(position, FixKind.CHOICE, f"Put it in place of line {stand_in.row.line}", (edit,))
     elif table := pairing.table or _emptied_table(briefing, expected):
         edit = _put_row_back(source, pairing, expected, table)
         yield Fix(position, FixKind.SAFE, "Put the row back", (edit,))
@@ -34,6 +38,21 @@ def _restore(source: Source, change: RowChange, found: BriefingRow) -> Edit:
     line, expected = found.row.line, change.expected
     if change.pairing.partners.get(expected) is not found:
         return source.delete_lines(Lines(line, line))
+    return _rewrite(source, expected, found)
+
+
+def _under_another_key(pairing: Pairing, expected: PromptRow) -> BriefingRow | None:
+    """An invented row that differs from the dropped one in its first cell alone."""
+    rest = expected.fixed[1:]
+    alike = [r for r in pairing.left_over if padded(r.cells, expected.fixed_count)[1:] == rest]
+    if not (alike and any(rest)):
+        return None
+    keys = {row.key for row in pairing.prompt_rows}
+    return next((row for row in alike if row.key not in keys), None)
+
+
+def _rewrite(source: Source, expected: PromptRow, found: BriefingRow) -> Edit:
+    line = found.row.line
     indent = _indent(source.line(line))
     cells = split_cells(source.line(line).removeprefix(indent))
     cells += [""] * (expected.fixed_count - len(cells))

@@ -46,6 +46,22 @@ def test_safe_fixes_mend_links_and_remove_residue(mended, content, expected):
     assert mended(content) == (expected or content.replace("/order/", "/orders/"))
 
 
+@pytest.mark.parametrize("placeholder", ["[Delivery Date]", "**{{date}}**", "\\[Insert date\\]"])
+def test_a_placeholder_that_its_sentence_needs_is_not_removed_unasked(mended, offered, placeholder):
+    content = f"It ships on {placeholder}."
+    assert mended(content) == content
+    assert offered(FixKind.CHOICE, content) == {"Remove it, leaving a gap": "It ships on."}
+
+
+def test_a_row_under_a_mistyped_key_is_restored_in_place_and_never_doubled(mended, offered):
+    prompt = "| Case | Customer | Subject | Next step |\n|-|-|-|-|\n"
+    prompt += "| TTK10001 | CN42 | Mat | |\n| TTK10002 | CN43 | Sensor | |\n"
+    filled = prompt.replace("Sensor | |", "Sensor | Retest |")
+    content = filled.replace("TTK10002", "TTK99999")
+    assert mended(content, prompt=prompt) == content
+    assert offered(FixKind.CHOICE, content, prompt=prompt)["Put it in place of line 4"] == filled
+
+
 @pytest.mark.parametrize(
     "damaged",
     [
