@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from grounding import Profile, RecordsUnavailable, RecordType
 from grounding.databases import Database
 from grounding.links import link_reader
-from grounding.numbering import number_reader, squeeze
+from grounding.numbering import forms, number_reader, squeeze
 from grounding.records import Record, Row
 from grounding.sql import column_of, rows_of, table_of
 from reviewqueue.crm.checker import CompanyRecords
@@ -16,6 +16,7 @@ from reviewqueue.crm.imported import indexed_columns
 SAMPLE_ROWS = 100_000
 MAX_EXAMPLES = 5
 MAX_STATES = 30
+SAMPLE_PARENTS = 200
 
 
 class Note(NamedTuple):
@@ -47,6 +48,7 @@ def _notes(profile: Profile, type_: RecordType, records: CompanyRecords) -> Iter
         yield from _rows(profile, type_, rows)
         yield from _numbers(profile, type_, rows)
         yield from _states(type_, rows)
+        yield from _parents(profile, type_, rows, records)
         if type_.table:
             yield from _indexes(type_, records.crm.database)
     except RecordsUnavailable as error:
@@ -133,6 +135,29 @@ def _states(type_: RecordType, rows: list[Row]) -> Iterator[Note]:
     occurring = {state.casefold() for state in states}
     if absent := [state for state in work.closed if state.casefold() not in occurring]:
         yield Note("warning", f"No record has the closed state {', '.join(absent)}.")
+
+
+def _parents(
+    profile: Profile, type_: RecordType, rows: list[Row], records: CompanyRecords
+) -> Iterator[Note]:
+    """With the wrong column in `belongs_to`, every true pair of records would get a finding."""
+    for name, column in type_.belongs_to.items():
+        parent = profile.records[name]
+        values = list(dict.fromkeys(row[column] for row in rows if row[column]))[:SAMPLE_PARENTS]
+        if not values:
+            continue
+        wanted = {parent.key: [form for value in values for form in forms(value)]}
+        try:
+            keys = {row[parent.key] for row in records.find(parent, wanted)}
+        except RecordsUnavailable:
+            continue  # The parent's own notes give the cause.
+        strangers = [value for value in values if keys.isdisjoint(forms(value))]
+        if len(strangers) * 2 > len(values):
+            yield Note(
+                "warning",
+                f"{len(strangers)} of {len(values)} values of {column} are no {parent.label}'s "
+                f"{parent.key}, such as {strangers[0]}. Is belongs_to right?",
+            )
 
 
 def _indexes(type_: RecordType, database: Database) -> Iterator[Note]:

@@ -86,3 +86,14 @@ def test_the_command_fails_on_an_error_and_the_page_shows_the_same(crm, capsys, 
         call_command("checkprofile")
     assert "The table quotes cannot be read" in capsys.readouterr().out
     assert "The table quotes cannot be read" in client_of(admin).get("/records/").text
+
+
+def test_it_warns_of_a_belongs_to_column_that_names_no_parent(notes):
+    def warnings(column):
+        profile = f'{PROFILE}belongs_to = {{ ticket = "{column}" }}'
+        return [note for note in notes(profile) if "belongs_to" in note]
+
+    assert warnings("Id") == []
+    assert warnings("Owner") == [
+        "warning: 2 of 2 values of Owner are no ticket's Id, such as bo. Is belongs_to right?"
+    ]
