@@ -63,6 +63,16 @@ def undo(request: Request, pk: int) -> HttpResponse:
     return go_to(request, "review", pk)
 
 
+@for_managers
+@require_POST
+def undo_strike(request: Request, pk: int) -> HttpResponse:
+    with _told_if_refused(request, "Not undone."):
+        briefing = find_briefing(request, pk)
+        revise.undo_strike(request.user, briefing, posted(request, "revision") or 0)
+        messages.success(request, "What was struck is back, and the briefing was checked again.")
+    return go_to(request, "review", pk)
+
+
 @for_reviewers
 @require_POST
 def recheck(request: Request, pk: int) -> HttpResponse:

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from reviewqueue.accounts.access import Request, for_admins, for_managers, for_reviewers
 from reviewqueue.accounts.models import Recipient, User
-from reviewqueue.briefings.actions.decide import approve_clean
+from reviewqueue.briefings.actions.decide import approve_clean, undo
 from reviewqueue.briefings.actions.errors import Refused
 from reviewqueue.briefings.models import Briefing, Check, Decision, Status
 from reviewqueue.delivery.models import Delivery
@@ -75,6 +75,22 @@ def approve_selected(request: Request) -> HttpResponse:
             held.append((briefing, reason))
     context = {"approved": approved, "held": held, "filters": filters(request)}
     return render(request, "review/approved.html", context)
+
+
+@for_managers
+@require_POST
+def undo_selected(request: Request) -> HttpResponse:
+    pks = list(filter(None, map(as_number, request.POST.getlist("decision"))))[:PAGE_SIZE]
+    visible = Briefing.objects.visible_to(request.user)
+    undone = 0
+    for decision in Decision.objects.filter(pk__in=pks, briefing__in=visible).order_by("pk"):
+        try:
+            undo(request.user, decision.briefing, decision.pk)
+            undone += 1
+        except Refused as reason:
+            messages.error(request, f"Not undone for {decision.briefing.recipient}. {reason}")
+    messages.success(request, f"Undid {undone} of {len(pks)}.")
+    return go_to(request, "queue")
 
 
 @for_admins

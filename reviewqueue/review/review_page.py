@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from reviewqueue.accounts.access import Request, for_reviewers
+from reviewqueue.briefings.actions.revise import before_last_strike
 from reviewqueue.briefings.models import Briefing, Check, Feedback
 from reviewqueue.generation.models import Generation
 from reviewqueue.generation.queueing import can_generate_again
@@ -34,6 +35,7 @@ def show(request: Request, briefing: Briefing, status: int = 200, **typed: Any) 
         "filters": filters(request),
         "neighbours": Selection(user, request.GET, briefing.date).neighbours(briefing),
         "last_decision": last_decision(user),
+        "before_strike": user.can_decide and before_last_strike(briefing),
         "generation": generation,
         "replacement": Generation.objects.filter(replaces=briefing).first(),
         "can_generate_again": can_generate_again(briefing),

@@ -11,6 +11,7 @@ of_one_briefing = [
     path("approve/", decisions.approve, name="approve"),
     path("reject/", decisions.reject, name="reject"),
     path("undo/", decisions.undo, name="undo"),
+    path("undo-strike/", decisions.undo_strike, name="undo_strike"),
     path("recheck/", decisions.recheck, name="recheck"),
     path("fix/", decisions.apply_fix, name="apply_fix"),
     path("safe-fixes/", decisions.apply_safe_fixes, name="apply_safe_fixes"),
@@ -22,6 +23,7 @@ of_one_briefing = [
 urlpatterns = [
     path("", queue_page.queue, name="queue"),
     path("approve/", queue_page.approve_selected, name="approve_selected"),
+    path("undo/", queue_page.undo_selected, name="undo_selected"),
     path("generate/", queue_page.generate, name="generate"),
     path("briefings/new/", new_briefing.new_briefing, name="new_briefing"),
     path("briefings/<int:pk>/", include(of_one_briefing)),

@@ -21,6 +21,7 @@ ONE = "briefings/<int:pk>/"
 ALLOWED = {
     "": {"GET": REVIEWERS},
     "approve/": {"POST": MANAGERS | {"outsider"}},
+    "undo/": {"POST": MANAGERS | {"outsider"}},
     "generate/": {"POST": ADMINS},
     "briefings/new/": dict.fromkeys(["GET", "POST"], EDITORS | {"outsider"}),
     ONE: {"GET": TEAM},
@@ -31,6 +32,7 @@ ALLOWED = {
     ONE + "approve/": {"POST": MANAGERS},
     ONE + "reject/": {"POST": MANAGERS},
     ONE + "undo/": {"POST": MANAGERS},
+    ONE + "undo-strike/": {"POST": MANAGERS},
     ONE + "recheck/": {"POST": TEAM},
     ONE + "fix/": {"POST": MANAGERS},  # The fix that is posted is a strike.
     ONE + "safe-fixes/": {"POST": EDITORS},

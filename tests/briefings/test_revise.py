@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 from reviewqueue.briefings.actions.decide import approve
 from reviewqueue.briefings.actions.errors import Conflict, Refused
 from reviewqueue.briefings.actions.feedback import mark_false_alarm, report_miss
-from reviewqueue.briefings.actions.revise import apply_all_safe_fixes, apply_fix, edit
+from reviewqueue.briefings.actions.revise import apply_all_safe_fixes, apply_fix, edit, undo_strike
 from reviewqueue.briefings.actions.submit import submit_retry
 from tests.support.crm import CRM
 from tests.support.texts import BLOCKED, CLEAN, DEGRADED, STATISTICS
@@ -69,6 +69,34 @@ def test_a_struck_row_is_not_dropped_even_after_later_edits(store, manager, edit
     edit(editor, briefing, f"# Today\n\n{briefing.revision.content}", 2)
     assert "Calls taken" not in briefing.revision.content
     assert briefing.is_clean
+
+
+def test_strikes_are_undone_latest_first_with_the_rows_that_they_excused(store, manager):
+    content = f"{DEGRADED}\n{STATISTICS.replace('36', '39')}"
+    briefing = store(content, prompt=STATISTICS)
+    fix(manager, briefing, "Strike this item")
+    struck_once = briefing.revision.content
+    fix(manager, briefing, "Strike this row")
+    undo_strike(manager, briefing, 3)
+    assert (briefing.revision.content, briefing.revision.struck_rows) == (struck_once, [])
+    undo_strike(manager, briefing, 4)
+    assert briefing.revision.content == content
+    assert len(briefing.latest_check.report.findings) == 2
+    with pytest.raises(Refused, match="no strike"):
+        undo_strike(manager, briefing, 5)
+
+
+def test_undoing_a_strike_never_overwrites_an_edit_or_a_decision(store, manager, editor):
+    briefing = store(DEGRADED)
+    fix(manager, briefing, "Strike this item")
+    approve(manager, briefing, briefing.latest_check)
+    with pytest.raises(Conflict, match="already approved"):
+        undo_strike(manager, briefing, 2)
+    edit(editor, briefing, CLEAN, 2, briefing.decision_id)
+    with pytest.raises(Conflict, match="saved revision 3"):
+        undo_strike(manager, briefing, 2)
+    with pytest.raises(Refused, match="no strike"):
+        undo_strike(manager, briefing, 3)
 
 
 def test_the_only_line_cannot_be_struck(store, manager):

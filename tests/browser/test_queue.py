@@ -1,6 +1,15 @@
 from playwright.sync_api import expect
 
-from tests.browser.pages import assert_usable, button, expect_status, follow, link, log_in, stored
+from tests.browser.pages import (
+    assert_usable,
+    button,
+    expect_status,
+    follow,
+    link,
+    log_in,
+    press_and_follow,
+    stored,
+)
 from tests.support import texts
 
 
@@ -31,6 +40,28 @@ def test_bulk_approval_lists_what_it_held_back(visit, screen, manager, ready, st
     assert [stored(b).status for b in (ready, overtaken, degraded)] == ["approved", *["ready"] * 2]
     follow(link(page, "Back to the queue"))
     expect(page.get_by_label("Team")).to_have_value(str(ready.team_id))
+
+
+def test_one_key_undoes_a_bulk_approval(visit, manager, ready, store):
+    other = store(texts.CLEAN, recipient="8", recipient_name="Marcus")
+    page = visit(manager, "/")
+    page.keyboard.press("s")
+    press_and_follow(page, "a")
+    assert [stored(b).status for b in (ready, other)] == ["approved"] * 2
+    press_and_follow(page, "u")
+    expect(page.get_by_text("Undid 2 of 2.")).to_be_visible()
+    assert [stored(b).status for b in (ready, other)] == ["ready"] * 2
+
+
+def test_after_a_strike_the_undo_key_means_the_strike(visit, screen, manager, ready, store):
+    degraded = store(texts.DEGRADED, recipient="8", recipient_name="Marcus")
+    page = visit(manager, ready.get_absolute_url(), screen)
+    follow(button(page, "Approve"))
+    follow(button(page, "Strike this item"))
+    assert_usable(page)
+    press_and_follow(page, "u")
+    expect(page.locator(".briefing")).to_contain_text("TTK10003")
+    assert (stored(ready).status, stored(degraded).revision_number) == ("approved", 3)
 
 
 def test_the_forms_work_without_javascript(visit, screen, admin, ready, store):

@@ -38,7 +38,35 @@ def apply_fix(
     authorize(user, briefing, user.can_decide if is_strike else user.can_edit)
     content = apply_edits(seen.revision.content, fix.edits)
     origin = Revision.Origin.STRIKE if is_strike else Revision.Origin.FIX
-    _save(user, briefing, seen, decision, content, origin, fix.label, fix.struck_rows)
+    struck_rows = [*seen.revision.struck_rows, *fix.struck_rows]
+    _save(user, briefing, seen, decision, content, origin, fix.label, struck_rows)
+
+
+def before_last_strike(briefing: Briefing) -> int | None:
+    """The revision that undoing a strike goes back to. Any other change since then forbids it."""
+    by_managers = (Revision.Origin.STRIKE, Revision.Origin.UNSTRIKE)
+    if not (briefing.is_open and briefing.revision and briefing.revision.origin in by_managers):
+        return None
+    undone = 0
+    for number, origin in briefing.revisions.order_by("-number").values_list("number", "origin"):
+        if origin not in by_managers:
+            break
+        undone += 1 if origin == Revision.Origin.UNSTRIKE else -1
+        if undone < 0:
+            return number - 1
+    return None
+
+
+def undo_strike(user: User, briefing: Briefing, revision: int) -> None:
+    """`revision` is the one that the manager saw."""
+    authorize(user, briefing, user.can_decide)
+    with locked(briefing):
+        require_unchanged(briefing, revision)
+        if (number := before_last_strike(briefing)) is None:
+            raise Refused("There is no strike to undo.")
+        earlier, origin = briefing.revisions.get(number=number), Revision.Origin.UNSTRIKE
+        add_revision(briefing, earlier.content, origin, user, earlier.struck_rows, origin.label)
+    run_check(briefing)
 
 
 def apply_all_safe_fixes(
@@ -60,7 +88,7 @@ def _save(
     content: str,
     origin: Revision.Origin,
     note: str,
-    struck_rows: Sequence[str] = (),
+    struck_rows: Sequence[str] | None = None,
 ) -> None:
     if not content.strip():
         raise Refused("That would leave the briefing blank. Reject it instead.")

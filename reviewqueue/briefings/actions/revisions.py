@@ -22,18 +22,22 @@ def add_revision(
     content: str,
     origin: Revision.Origin,
     author: Actor,
-    struck_rows: Sequence[str] = (),
+    struck_rows: Sequence[str] | None = None,
     note: str = "",
 ) -> None:
-    """With the briefing locked. The caller runs the check once the transaction has ended."""
-    earlier_rows = briefing.revision.struck_rows if briefing.revision else []
+    """With the briefing locked. The caller runs the check once the transaction has ended.
+
+    The rows struck so far stay struck, unless `struck_rows` takes their place.
+    """
+    if struck_rows is None:
+        struck_rows = briefing.revision.struck_rows if briefing.revision else []
     revision = Revision.objects.create(
         briefing=briefing,
         number=briefing.revision_number + 1,
         content=content,
         origin=origin,
         author_name=str(author),
-        struck_rows=[*earlier_rows, *struck_rows],
+        struck_rows=list(struck_rows),
     )
     action = f"saved revision {revision.number}" + (f" ({note})" if note else "")
     if briefing.decision:

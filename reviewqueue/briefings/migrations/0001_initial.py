@@ -323,6 +323,7 @@ class Migration(migrations.Migration):
                             ("edit", "Edit"),
                             ("fix", "Fix"),
                             ("strike", "Strike"),
+                            ("unstrike", "Strike undone"),
                         ],
                         max_length=20,
                     ),

@@ -132,6 +132,7 @@ class Revision(AppendOnly):
         EDIT = "edit", "Edit"
         FIX = "fix", "Fix"
         STRIKE = "strike", "Strike"
+        UNSTRIKE = "unstrike", "Strike undone"
 
     briefing = models.ForeignKey(Briefing, models.CASCADE, related_name="revisions", db_index=False)
     number = models.PositiveIntegerField()
