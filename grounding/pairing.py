@@ -62,6 +62,11 @@ class Pairing:
     dropped: list[PromptRow] = field(default_factory=list)
 
     @cached_property
+    def by_key(self) -> dict[str, PromptRow]:
+        """The first prompt row with each key."""
+        return {row.key: row for row in reversed(self.prompt_rows)}
+
+    @cached_property
     def shapes(self) -> set[tuple[str, int]]:
         return {(row.key, len(row.cells)) for row in self.prompt_rows}
 

@@ -11,6 +11,7 @@ from grounding.rules.residue import REASONING_TAG, RESIDUE
 
 TAG = re.compile(REASONING_TAG, re.IGNORECASE)
 NOTHING_LEFT = re.compile(r"[\s>#]*(?:[-+*]|[0-9]+[.)])?\s*")
+NOT_SHOWN = "\\*`"
 LEADS_ON = re.compile(
     r"\b(?:an?|the|is|are|about|after|at|before|by|for|from|in|of|on|to|until|with) _*$"
 )
@@ -22,7 +23,7 @@ class Residue:
 
     def fix(self, position: int, line: int) -> Fix:
         """A sentence such as "It ships on [Date]." needs its placeholder filled, not removed."""
-        text = re.sub(r"[\\*`]", "", self.source.line(line))
+        text = "".join(c for c in self.source.line(line) if c not in NOT_SHOWN)
         leaves_a_gap = any(
             found.lastgroup == "placeholder"
             and LEADS_ON.search(text, max(found.start() - 16, 0), found.start())
@@ -67,7 +68,7 @@ class Residue:
 
 def _residue_in(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """Escapes and emphasis may stand inside it, as they are not shown."""
-    shown = [index for index in range(start, end) if text[index] not in "\\*`"]
+    shown = [index for index in range(start, end) if text[index] not in NOT_SHOWN]
     for match in RESIDUE.finditer("".join(text[index] for index in shown)):
         first = shown[match.start()]
         yield first - (text[first - 1 : first] == "\\"), shown[match.end() - 1] + 1

@@ -44,11 +44,10 @@ def _restore(source: Source, change: RowChange, found: BriefingRow) -> Edit:
 def _under_another_key(pairing: Pairing, expected: PromptRow) -> BriefingRow | None:
     """An invented row that differs from the dropped one in its first cell alone."""
     rest = expected.fixed[1:]
-    alike = [r for r in pairing.left_over if padded(r.cells, expected.fixed_count)[1:] == rest]
-    if not (alike and any(rest)):
+    if not any(rest):
         return None
-    keys = {row.key for row in pairing.prompt_rows}
-    return next((row for row in alike if row.key not in keys), None)
+    invented = (row for row in pairing.left_over if row.key not in pairing.by_key)
+    return next((r for r in invented if padded(r.cells, expected.fixed_count)[1:] == rest), None)
 
 
 def _rewrite(source: Source, expected: PromptRow, found: BriefingRow) -> Edit:

@@ -31,10 +31,9 @@ def _dropped(pairing: Pairing) -> Iterator[Fault]:
 
 
 def _left_over(document: Document, pairing: Pairing) -> Iterator[Fault]:
-    by_key = {row.key: row for row in reversed(pairing.prompt_rows)}
     fixed = {row.fixed for row in pairing.prompt_rows}
     for found in pairing.left_over:
-        if (expected := by_key.get(found.key)) is None:
+        if (expected := pairing.by_key.get(found.key)) is None:
             first = shortened(document.words(found.row.cells[0]))
             message = f"The {_table_name(pairing)} data has no row for {first}."
             text = _row_text(document, found)

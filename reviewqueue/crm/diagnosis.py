@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 from grounding import Profile, RecordsUnavailable, RecordType
 from grounding.databases import Database
 from grounding.links import link_reader
-from grounding.numbering import forms, number_reader, squeeze
+from grounding.numbering import number_reader, squeeze
 from grounding.records import Record, Row
+from grounding.resolve import Resolver
 from grounding.sql import column_of, rows_of, table_of
 from reviewqueue.crm.checker import CompanyRecords
 from reviewqueue.crm.imported import indexed_columns
@@ -141,17 +142,15 @@ def _parents(
     profile: Profile, type_: RecordType, rows: list[Row], records: CompanyRecords
 ) -> Iterator[Note]:
     """With the wrong column in `belongs_to`, every true pair of records would get a finding."""
+    resolver = Resolver(profile, records)
     for name, column in type_.belongs_to.items():
         parent = profile.records[name]
         values = list(dict.fromkeys(row[column] for row in rows if row[column]))[:SAMPLE_PARENTS]
-        if not values:
-            continue
-        wanted = {parent.key: [form for value in values for form in forms(value)]}
         try:
-            keys = {row[parent.key] for row in records.find(parent, wanted)}
+            resolver.fetch(resolver.by_key(name, value) for value in values)
         except RecordsUnavailable:
             continue  # The parent's own notes give the cause.
-        strangers = [value for value in values if keys.isdisjoint(forms(value))]
+        strangers = [value for value in values if not resolver.related(name, value)]
         if len(strangers) * 2 > len(values):
             yield Note(
                 "warning",

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from reviewqueue.accounts.access import Request
 from reviewqueue.briefings.models import Briefing, Check
+from reviewqueue.listing import PAGE_SIZE
 from reviewqueue.review.selection import Selection
 
 
@@ -29,6 +30,11 @@ def as_number(text: str | None) -> int | None:
 
 def posted(request: Request, name: str) -> int | None:
     return as_number(request.POST.get(name))
+
+
+def posted_selection(request: Request, name: str) -> list[int]:
+    """No more than one page of the queue can select."""
+    return list(filter(None, map(as_number, request.POST.getlist(name))))[:PAGE_SIZE]
 
 
 def filters(request: Request) -> QueryDict:

@@ -16,9 +16,9 @@ from reviewqueue.briefings.actions.errors import Refused
 from reviewqueue.briefings.models import Briefing, Check, Decision, Status
 from reviewqueue.delivery.models import Delivery
 from reviewqueue.generation import queueing
-from reviewqueue.listing import PAGE_SIZE, capped_count, csv_response, page_of
+from reviewqueue.listing import capped_count, csv_response, page_of
 from reviewqueue.operations.health import workers_are_running
-from reviewqueue.review.navigation import as_number, filters, go_to
+from reviewqueue.review.navigation import filters, go_to, posted_selection
 from reviewqueue.review.selection import NEEDS_A_DECISION, TABS, Selection, Tab
 
 MAX_NAMED = 20
@@ -60,7 +60,7 @@ def queue(request: Request) -> HttpResponseBase:
 @require_POST
 def approve_selected(request: Request) -> HttpResponse:
     """Each box names the check that its row showed."""
-    pks = list(filter(None, map(as_number, request.POST.getlist("check"))))[:PAGE_SIZE]
+    pks = posted_selection(request, "check")
     visible = Briefing.objects.visible_to(request.user)
     checks = Check.objects.filter(pk__in=pks, revision__briefing__in=visible).order_by("pk")
     if not checks:
@@ -80,10 +80,11 @@ def approve_selected(request: Request) -> HttpResponse:
 @for_managers
 @require_POST
 def undo_selected(request: Request) -> HttpResponse:
-    pks = list(filter(None, map(as_number, request.POST.getlist("decision"))))[:PAGE_SIZE]
+    pks = posted_selection(request, "decision")
     visible = Briefing.objects.visible_to(request.user)
+    decisions = Decision.objects.filter(pk__in=pks, briefing__in=visible).order_by("pk")
     undone = 0
-    for decision in Decision.objects.filter(pk__in=pks, briefing__in=visible).order_by("pk"):
+    for decision in decisions.select_related("briefing"):
         try:
             undo(request.user, decision.briefing, decision.pk)
             undone += 1
