@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from urllib.parse import urljoin, urlsplit
 
 from grounding.markup.document import Span
+from grounding.markup.searching import starts_of
 
 _LETTERS = "\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0370-\u052f"
 _UNSPACED_SCRIPTS = "\u3041-\u30fa\u3400-\u9fff\uac00-\ud7a3"
@@ -16,7 +17,6 @@ _PIECE += r"|\{[0-9A-Fa-f-]{32,36}+\}"  # A GUID in braces.
 _REST = rf"(?:(?![,;]https?://|\.\.\.)(?:{_PIECE}))*+(?:[?#](?:{_PIECE}|[?#]|\[\w*+\])*+)?"
 _COMMON_DOMAINS = "com|net|org|edu|gov|io|co|app|dev|info|biz|example|eu|uk|de|fr|nl|ca|au|us|ai"
 _SCHEME = re.compile("(https?):/*", re.IGNORECASE)
-_HINT = re.compile(r"/|www\.")
 _PLAIN_PATH = re.compile(r"(?:[\w-]++/?)++")
 _END_OF_HOST = re.compile("[:/?#]")
 _POSSESSIVE = re.compile(r"(?<=[0-9])'s$")
@@ -39,10 +39,10 @@ def bare_addresses(text: str, *hosts: str) -> Iterator[Span]:
     """Addresses with a scheme, with "www.", or with a path under `hosts` or a likely host."""
     pattern, searched = _address_pattern(hosts), 0
     # The pattern is slow, so it only sees the words that have a slash or "www." in them.
-    for hint in _HINT.finditer(text):
-        if hint.start() >= searched:
-            start = max(text.rfind(" ", searched, hint.start()), searched)
-            searched = space if (space := text.find(" ", hint.end())) >= 0 else len(text)
+    for hint in starts_of(("/", "www."), text):
+        if hint >= searched:
+            start = max(text.rfind(" ", searched, hint), searched)
+            searched = space if (space := text.find(" ", hint)) >= 0 else len(text)
             for match in pattern.finditer(text, start, searched):
                 address = _POSSESSIVE.sub("", match[0].rstrip("!?#'*,.:;_~"))
                 yield Span(match.start(), match.start() + len(address))

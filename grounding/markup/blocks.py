@@ -5,8 +5,10 @@ not write, and they forget line numbers. This one takes their place.
 """
 
 import re
-from dataclasses import dataclass, field
-from xml.etree.ElementTree import Element
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from xml.etree.ElementTree import Element, SubElement
 
 from markdown.blockprocessors import BlockProcessor
 
@@ -16,6 +18,10 @@ from grounding.markup.tables import alignments, split_cells
 
 MAX_NESTING = 20
 """Deeper markers are shown as text."""
+
+CONTAINER_MARKS = frozenset(">-+*0123456789")
+LEAF_MARKS = frozenset("`~#=-*_|:")
+"""What a line must start with to open a container, and to be more than text or a row."""
 
 QUOTE = re.compile(r" {0,3}> ?")
 ITEM = re.compile(r" {0,3}(?:([-+*])|([0-9]{1,9})([.)]))(?: {1,4}(?=\S)| |$)")
@@ -32,13 +38,14 @@ DEFINITION = re.compile(
 class Block(Element):
     """An element that knows its first and last source line."""
 
-    first = 0
-    last = 0
-    marker = ""
+    __slots__ = ("first", "last", "marker")
+    first: int
+    last: int
+    marker: str
     """Of a list, its bullet or delimiter. Of a fenced block, its fence."""
 
 
-@dataclass
+@dataclass(slots=True)
 class _Container:
     block: Block
     indent: int | None = None
@@ -46,12 +53,12 @@ class _Container:
     enclosing_list: Block | None = None
 
 
-@dataclass
+@dataclass(slots=True)
 class _Leaf:
     block: Block
-    lines: list[str] = field(default_factory=list)
+    lines: list[str]
     indent: int = 0
-    columns: list[str] = field(default_factory=list)
+    columns: Sequence[str] = ()
 
 
 class GitHubBlocks(BlockProcessor):
@@ -61,7 +68,7 @@ class GitHubBlocks(BlockProcessor):
     def run(self, parent: Element, blocks: list[str]) -> None:
         reader = _Reader(parent)
         for line in "\n\n".join(blocks).split("\n"):
-            reader.read(line.expandtabs(4))
+            reader.read(line.expandtabs(4) if "\t" in line else line)
         reader.close_leaf()
         blocks.clear()
 
@@ -76,12 +83,14 @@ class _Reader:
 
     def read(self, line: str) -> None:
         self.number += 1
-        rest, depth = self._continue_containers(line)
+        rest, depth = self._continue_containers(line) if self.containers else (line, 0)
         if self.leaf is not None and self.leaf.block.marker and depth == len(self.containers):
             self._continue_fence(self.leaf, rest)
-        else:
+        elif rest.lstrip()[:1] in CONTAINER_MARKS:
             self._read_leaf(*self._open_containers(rest, depth))
-        if line.strip(" >"):
+        else:
+            self._read_leaf(rest, depth)
+        if self.containers and line.strip(" >"):
             for container in self.containers:
                 container.block.last = self.number
                 if container.enclosing_list is not None:
@@ -100,71 +109,80 @@ class _Reader:
         return rest, len(self.containers)
 
     def _open_containers(self, rest: str, depth: int) -> tuple[str, int]:
-        while depth < MAX_NESTING:
-            if marker := QUOTE.match(rest):
+        while depth < MAX_NESTING and (mark := rest.lstrip()[:1]) in CONTAINER_MARKS:
+            if mark == ">" and (marker := QUOTE.match(rest)):
                 self.containers.append(_Container(self._add("blockquote", depth)))
-            elif (marker := ITEM.match(rest)) and self._starts_item(marker, depth):
-                self._open_item(marker, depth)
-            else:
+            elif not (marker := ITEM.match(rest)) or not self._open_item(marker, depth):
                 break
             rest, depth = rest[marker.end() :], depth + 1
         return rest, depth
 
-    def _starts_item(self, item: re.Match[str], depth: int) -> bool:
-        if RULE.match(item.string):
+    def _open_item(self, item: re.Match[str], depth: int) -> bool:
+        """False if the line is a rule, or goes on with a paragraph."""
+        bullet, digits, delimiter = item.groups()
+        has_text, number = item.string[item.end() :].strip(), int(digits) if digits else 1
+        if bullet and RULE.match(item.string):
             return False
-        may_interrupt = item.string[item.end() :].strip() and int(item[2] or 1) == 1
-        return bool(may_interrupt) or self._open_leaf("p", depth) is None
-
-    def _open_item(self, item: re.Match[str], depth: int) -> None:
-        parent = self._close_to(depth)
-        marker = item[1] or item[3]
+        if (not has_text or number != 1) and self._open_leaf("p", depth):
+            return False
+        parent, marker = self._close_to(depth), bullet or delimiter
         siblings = parent[-1] if len(parent) else None
         if not (isinstance(siblings, Block) and siblings.marker == marker):
-            siblings = self._add("ul" if item[1] else "ol", depth)
-            siblings.marker = marker
-            if item[2] and int(item[2]) != 1:
-                siblings.set("start", str(int(item[2])))
-        has_text = item.string[item.end() :].strip()
+            siblings = self._append(parent, "ul" if bullet else "ol", marker)
+            if number != 1:
+                siblings.set("start", str(number))
         indent = item.end() if has_text else len(item[0].rstrip()) + 1
         self.containers.append(_Container(self._append(siblings, "li"), indent, siblings))
+        return True
 
     def _read_leaf(self, rest: str, depth: int) -> None:
-        text = rest.strip()
-        lazy_paragraph = self._open_leaf("p", len(self.containers))
-        paragraph, code = self._open_leaf("p", depth), self._open_leaf("pre", depth)
+        text, leaf = rest.strip(), self.leaf
+        # A paragraph goes on even where a line leaves out its quote's mark or its item's indent.
+        is_open = leaf and (leaf.block.tag == "p" or depth == len(self.containers))
+        tag = leaf.block.tag if leaf and is_open else ""
         if not text:
-            if code:
-                code.lines.append("")
+            if leaf and tag == "pre":
+                leaf.lines.append("")
             else:
                 self._close_to(depth)
         elif rest.startswith("    "):
-            if lazy_paragraph:
-                self._extend(lazy_paragraph, text)
+            if leaf and tag in ("p", "pre"):
+                self._extend(leaf, text if tag == "p" else rest[4:])
             else:
-                self._extend(code or self._start("pre", depth), rest[4:])
-        elif fence := FENCE.match(rest):
-            leaf = self._start("pre", depth)
-            leaf.block.marker, leaf.indent = fence[2], len(fence[1])
-            leaf.block.set("info", fence[3].strip())
-        elif heading := HEADING.match(rest):
-            self._add(f"h{len(heading[1])}", depth).text = _heading_text(rest[heading.end() :])
-        elif paragraph and UNDERLINE.match(rest):
-            paragraph.block.tag = "h1" if text[0] == "=" else "h2"
-            paragraph.block.last = self.number
-            self.close_leaf()
-        elif RULE.match(rest):
-            self._add("hr", depth)
-        elif paragraph and (columns := _columns_under(paragraph.lines[-1], text)):
-            self._start_table(paragraph, columns, depth)
-        elif table := self._open_leaf("table", depth):
-            self._add_row(table, text, "td", self.number)
-        elif definition := DEFINITION.match(rest):
+                self._start("pre", depth, [rest[4:]])
+        elif text[0] in LEAF_MARKS and self._read_marked(rest, text, depth):
+            pass
+        elif leaf and tag == "table":
+            self._add_row(leaf, text, "td", self.number)
+        elif text[0] == "[" and (definition := DEFINITION.match(rest)):
             block = self._add("p", depth)
             block.text = text
             block.attrib.update(definition.groupdict(""))
+        elif leaf and tag == "p":
+            self._extend(leaf, text)
         else:
-            self._extend(lazy_paragraph or self._start("p", depth), text)
+            self._start("p", depth, [text])
+
+    def _read_marked(self, rest: str, text: str, depth: int) -> bool:
+        """Whether it is a fence, a heading, a rule, or the line under a heading or a header."""
+        mark, paragraph = text[0], self._open_leaf("p", depth)
+        if mark in "`~" and (fence := FENCE.match(rest)):
+            leaf = self._start("pre", depth, [])
+            leaf.block.marker, leaf.indent = fence[2], len(fence[1])
+            leaf.block.set("info", fence[3].strip())
+        elif mark == "#" and (heading := HEADING.match(rest)):
+            self._add(f"h{len(heading[1])}", depth).text = _heading_text(rest[heading.end() :])
+        elif paragraph and UNDERLINE.match(rest):
+            paragraph.block.tag = "h1" if mark == "=" else "h2"
+            paragraph.block.last = self.number
+            self.close_leaf()
+        elif mark in "-*_" and RULE.match(rest):
+            self._add("hr", depth)
+        elif paragraph and (columns := _columns_under(paragraph.lines[-1], text)):
+            self._start_table(paragraph, columns, depth)
+        else:
+            return False
+        return True
 
     def _continue_fence(self, leaf: _Leaf, rest: str) -> None:
         leaf.block.last = self.number
@@ -179,7 +197,7 @@ class _Reader:
         paragraph.block.last -= 1
         if not paragraph.lines:
             del self._close_to(depth)[-1]
-        table = self._start("table", depth)
+        table = self._start("table", depth, [])
         table.block.first -= 1
         table.columns = columns
         self._add_row(table, header, "th", self.number - 1)
@@ -201,10 +219,9 @@ class _Reader:
         row = self._append(table.block, "tr")
         row.first = row.last = number
         # GitHub drops surplus cells. They are kept, because an invention can stand in one.
-        for text, align in zip(cells, table.columns + [""] * len(cells), strict=False):
-            cell = Element(tag, {"align": align} if align else {})
+        for text, align in zip_longest(cells, table.columns):
+            cell = SubElement(row, tag, align=align) if align else SubElement(row, tag)
             cell.text = text
-            row.append(cell)
 
     def _open_leaf(self, tag: str, depth: int) -> _Leaf | None:
         is_open = self.leaf and self.leaf.block.tag == tag and depth == len(self.containers)
@@ -214,23 +231,25 @@ class _Reader:
         leaf.lines.append(line)
         leaf.block.last = self.number
 
-    def _start(self, tag: str, depth: int) -> _Leaf:
-        self.leaf = _Leaf(self._add(tag, depth))
+    def _start(self, tag: str, depth: int, lines: list[str]) -> _Leaf:
+        self.leaf = _Leaf(self._append(self._close_to(depth), tag), lines)
         return self.leaf
 
     def _add(self, tag: str, depth: int) -> Block:
         return self._append(self._close_to(depth), tag)
 
-    def _append(self, parent: Element, tag: str) -> Block:
+    def _append(self, parent: Element, tag: str, marker: str = "") -> Block:
         block = Block(tag)
         block.first = block.last = self.number
+        block.marker = marker
         parent.append(block)
         return block
 
     def _close_to(self, depth: int) -> Element:
-        self.close_leaf()
+        if self.leaf:
+            self.close_leaf()
         del self.containers[depth:]
-        return self.containers[-1].block if self.containers else self.root
+        return self.containers[-1].block if depth else self.root
 
     def close_leaf(self) -> None:
         leaf, self.leaf = self.leaf, None

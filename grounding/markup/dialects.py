@@ -23,16 +23,22 @@ DIALECTS = {
     "MediaWiki and Org": rf"\[{_TARGET}(?: |\]\[){_TEXT}\]",
     "Textile": rf"\"(?P<text>[^\"\n]{{1,300}}+)\":(?P<target>{_START}[^\s\0<>|()\"]*[\w/])",
 }
-# Each starts with a fixed character, which lets a search pass over prose at once.
-_PATTERNS = [re.compile(pattern) for pattern in DIALECTS.values()]
+# Each starts with a fixed character, so a text that lacks it is not searched.
+_PATTERNS = [(pattern.lstrip("\\")[0], re.compile(pattern)) for pattern in DIALECTS.values()]
 
 
 def add_written_links(document: Document) -> None:
     """They are shown as they are written, and are checked as links."""
-    matches = [match for pattern in _PATTERNS for match in pattern.finditer(document.text)]
+    text = document.text
+    matches = [
+        match
+        for opener, pattern in _PATTERNS
+        if (start := text.find(opener)) >= 0
+        for match in pattern.finditer(text, start)
+    ]
     if not matches:
         return
-    taken = Cover(len(document.text), [link.span for link in document.links])
+    taken = Cover(len(text), [link.span for link in document.links])
     for match in matches:
         address = Span(*match.span("target"))
         span = Span(*match.span("text")) if (match["text"] or "").strip(f" {EDGE}") else address

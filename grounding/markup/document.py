@@ -40,8 +40,7 @@ class Link:
     """Where its target stands, if it is shown as written. Such a link is not among the `parts`."""
 
 
-@dataclass(frozen=True)
-class TextBlock:
+class TextBlock(NamedTuple):
     """A paragraph, heading, code block or table row."""
 
     tag: str
@@ -51,7 +50,7 @@ class TextBlock:
     """The row, list item or paragraph that goes if this is struck. A table's header cannot go."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class TableRow:
     span: Span
     cells: tuple[Span, ...]

@@ -7,7 +7,7 @@ import html
 import re
 import threading
 from html.entities import html5
-from typing import Any
+from typing import Any, cast
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Extension, Markdown, treeprocessors
@@ -22,7 +22,7 @@ from grounding.markup.blocks import GitHubBlocks
 
 # Repeats are possessive and stop at the next opener, which keeps matching linear.
 # Each opens with a plain character, so that a search skips prose at once.
-CODE = r"(?P<ticks>`(?<!``)`*+)(?P<code>.+?)(?<!`)(?P=ticks)(?!`)"
+CODE = r"`(?<!``)(?P<ticks>`*+)(?P<code>.+?)(?<!`)`(?P=ticks)(?!`)"
 LINK_TEXT = r"(?:!\[|\[)(?P<text>(?:[^\[\]]++|\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\])*+)\]"
 LINK = (
     LINK_TEXT + r"\(\s*+(?:<(?P<angled>[^<>\n]*+)>|(?P<target>(?:[^\s()]++|\([^\s()]*+\))*+))"
@@ -31,14 +31,16 @@ LINK = (
 REFERENCE = LINK_TEXT + r"(?:\[(?P<label>[^\[\]]*+)\])?"
 AUTOLINK = r"<(?:(?P<address>(?i:https?://|mailto:|tel:)[^\s<>|]+)|(?P<email>[\w.+-]++@[\w.-]++))>"
 
-_MARKUP = re.compile(r"[`\\\[<*_~]")
 _LITERAL = re.compile(
     rf"\\(?P<escaped>[!-/:-@\[-`{{-~\n])|{CODE}|://[^\s`\\\[\]()<>*]*+", re.DOTALL
 )
 _INNER_UNDERSCORE = re.compile(r"_(?=_{0,2}[A-Za-z0-9/])")
+_UNDERSCORE = f"{STX}{ord('_')}{ETX}"
 _ENCODED = re.compile(rf"{STX}([0-9]+){ETX}|&(#[0-9]{{1,7}}|#[xX][0-9a-fA-F]{{1,6}}|\w{{1,32}});")
 _STASHED = re.compile(f"{STX}[a-z]")
-_UNSHOWN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u202a-\u202e\u2066-\u2069]")
+_CONTROL_BYTES = bytes([*range(0x09), 0x0B, 0x0C, *range(0x0E, 0x20), 0x7F])
+_BIDI = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+_UNSHOWN = re.compile(f"[{_CONTROL_BYTES.decode()}{_BIDI}]")
 """Controls: some are Python-Markdown's own markers, and some would reorder a number's digits."""
 
 Handled = tuple[Element | None, int, int]
@@ -92,6 +94,43 @@ class _Autolink(InlineProcessor):
         return link, m.start(), m.end()
 
 
+class _InlineMarkup(treeprocessors.InlineProcessor):
+    """Tries on each text only the patterns whose marks it holds, and on most texts none."""
+
+    def run(self, tree: Element, ancestors: list[str] | None = None) -> Element:
+        patterns = self.md.inlinePatterns
+        definitions = cast(_Reference, patterns["reference"]).definitions = {}
+        texts = []
+        for element in tree.iter():
+            if (label := element.get("label")) is not None:
+                definitions.setdefault(_label(label), element)
+            elif element.text and element.tag != "pre":
+                texts.append(element)
+        alike: dict[tuple[str, ...], list[Element]] = {}
+        for element in texts:
+            element.text = text = _protect_literals(element.text or "")
+            if names := _patterns_for(text, bool(definitions)):
+                alike.setdefault(names, []).append(element)
+        for names, elements in alike.items():
+            # It is only counted and indexed, at which a `Registry` is slow.
+            self.inlinePatterns = cast(Any, [patterns[name] for name in names])
+            (holder := Element("div")).extend(elements)
+            super().run(holder)
+        return tree
+
+
+def _patterns_for(text: str, has_definitions: bool) -> tuple[str, ...]:
+    """In the order in which they are tried."""
+    names: tuple[str, ...] = ("code",) if "`" in text else ()
+    if "[" in text:
+        names += ("link", "reference") if has_definitions else ("link",)
+    if "<" in text:
+        names += ("autolink", "break")
+    if "*" in text or "_" in text or "~" in text:
+        names += ("emphasis",)
+    return names
+
+
 class BriefingExtension(Extension):
     def extendMarkdown(self, md: Markdown) -> None:
         md.parser.blockprocessors = Registry()
@@ -110,7 +149,7 @@ class BriefingExtension(Extension):
         }
         for position, (name, pattern) in enumerate(patterns.items()):
             md.inlinePatterns.register(pattern, name, -position)
-        md.treeprocessors.register(treeprocessors.InlineProcessor(md), "inline", 20)
+        md.treeprocessors.register(_InlineMarkup(md), "inline", 20)
 
 
 class _Parser(threading.local):
@@ -126,7 +165,7 @@ _parser = _Parser()
 def parse(lines: list[str]) -> Element:
     """The tree of these lines. Its text, outside code, still needs `decode`."""
     root = Element("div")
-    _parser.markdown.parser.parseChunk(root, _UNSHOWN.sub("", "\n".join(lines)))
+    _parser.markdown.parser.parseChunk(root, _shown("\n".join(lines)))
     return _parse_inline(root)
 
 
@@ -138,25 +177,19 @@ def parse_cell(text: str) -> Element:
 
 
 def _parse_inline(root: Element) -> Element:
-    markdown = _parser.markdown
-    reference = markdown.inlinePatterns["reference"]
-    assert isinstance(reference, _Reference)
-    reference.definitions = {}
-    for element in root.iter():
-        if "label" in element.attrib:
-            reference.definitions.setdefault(_label(element.attrib["label"]), element)
-        if not element.text:
-            continue
-        if element.tag == "pre" or "label" in element.attrib or not _MARKUP.search(element.text):
-            element.text = AtomicString(element.text)
-        else:
-            element.text = _protect_literals(element.text)
     try:
-        markdown.treeprocessors["inline"].run(root)
+        _parser.markdown.treeprocessors["inline"].run(root)
     except RecursionError:
         _parser.markdown = Markdown(extensions=[BriefingExtension()])  # It stopped half-way.
         raise
     return root
+
+
+def _shown(text: str) -> str:
+    """Bytes are looked through many times faster, and few texts hold a control."""
+    data = text.encode(errors="surrogatepass")
+    is_clean = len(data.translate(None, _CONTROL_BYTES)) == len(data)
+    return text if is_clean and not any(map(text.__contains__, _BIDI)) else _UNSHOWN.sub("", text)
 
 
 def _protect_literals(text: str) -> str:
@@ -167,7 +200,7 @@ def _protect_literals(text: str) -> str:
             return escaped if escaped == "\n" else f"{STX}{ord(escaped)}{ETX}"
         if match["code"]:
             return match[0]
-        return _INNER_UNDERSCORE.sub(f"{STX}{ord('_')}{ETX}", match[0])
+        return _INNER_UNDERSCORE.sub(_UNDERSCORE, match[0])
 
     return _LITERAL.sub(protect, text) if "\\" in text or "_" in text else text
 

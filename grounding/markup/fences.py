@@ -13,7 +13,11 @@ INLINE_MARKUP = re.compile(r"\]\(|\*\*\w")
 def unwrap_fence(lines: list[str]) -> tuple[list[str], int]:
     """Blank out a fence round the whole answer. Also gives the answer's last line."""
     end = next((number for number in range(len(lines), 0, -1) if lines[number - 1].strip()), 0)
-    fences = [(i, fence) for i, line in enumerate(lines) if (fence := FENCE.match(line.lstrip()))]
+    fences = [
+        (index, fence)
+        for index, line in enumerate(lines)
+        if ("`" in line or "~" in line) and (fence := FENCE.match(line.lstrip()))
+    ]
     if not fences or (language := fences[0][1][3].strip().lower()) not in MARKDOWN + PLAIN:
         return lines, end
     first, opening = fences[0]

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
-from typing import cast
 from xml.etree.ElementTree import Element
 
 from grounding.errors import LimitExceeded
@@ -83,20 +81,22 @@ class _Writer:
         self.line = 0
         self.held_titles: list[str] | None = None
 
-    def block(self, block: Block, item: Block | None = None, tight: bool = False) -> None:
-        if block.tag in ("ul", "ol"):
+    def block(self, block: Block, item: Lines | None = None, tight: bool = False) -> None:
+        """`item` is the list item that it stands in."""
+        tag = block.tag
+        if tag in ("ul", "ol"):
             self._list(block)
-        elif block.tag == "blockquote":
+        elif tag == "blockquote":
             self.parts.append("<blockquote>\n")
             for child in _blocks(block):
                 self.block(child, item)
             self.parts.append("</blockquote>\n")
-        elif block.tag == "table":
+        elif tag == "table":
             self._table(block)
-        elif block.tag == "hr":
+        elif tag == "hr":
             self.parts.append("<hr>\n")
         # A link definition that nothing uses is shown, so that no words are lost.
-        elif "used" not in block.attrib:
+        elif block.get("used") is None:
             self._text_block(block, item, tight)
         elif title := block.attrib["title"][1:-1]:
             block.text = title
@@ -104,33 +104,37 @@ class _Writer:
 
     def _list(self, block: Block) -> None:
         items = _blocks(block)
-        tight = _adjacent(items) and all(_adjacent(_blocks(item)) for item in items)
+        tight = _is_tight(items)
         start = f' start="{block.get("start")}"' if block.get("start") else ""
         self.parts.append(f"<{block.tag}{start}>\n")
         for item in items:
             self.parts.append("<li>")
-            children = _blocks(item)
-            if children and children[0].tag == "p" and children[0].text:
-                _draw_task_box(children[0], children[0].text)
-            for before, child in zip([item, *children], children, strict=False):
-                self.block(child, item, tight and before.tag != "p")
+            lines, before = Lines(item.first, item.last), None
+            for child in _blocks(item):
+                if not before and child.tag == "p" and child.text and child.text[0] == "[":
+                    _draw_task_box(child, child.text)
+                self.block(child, lines, tight and before != "p")
+                before = child.tag
             self.parts.append("</li>\n")
         self.parts.append(f"</{block.tag}>\n")
 
-    def _text_block(self, block: Block, item: Block | None, tight: bool) -> None:
-        start = self.position
+    def _text_block(self, block: Block, item: Lines | None, tight: bool) -> None:
+        start, tag = self.position, block.tag
         self._go_to(block.first)
-        if block.tag == "pre":
+        if tag == "pre":
             self._code_block(block)
-        elif block.tag == "p" and tight:
+        elif tag == "p" and tight:
             self.inline(block)
             self.parts.append("\n")
         else:
-            self.parts.append(f"<{block.tag}>")
+            self.parts.append(f"<{tag}>")
             self.inline(block)
-            self.parts.append(f"</{block.tag}>\n")
-        unit = _lines(block if item is None else item)
-        self._end_text_block(block, start, unit)
+            self.parts.append(f"</{tag}>\n")
+        lines = Lines(block.first, block.last)
+        self.document.blocks.append(
+            TextBlock(tag, Span(start, self.position), lines, item or lines)
+        )
+        self._write("\n")
 
     def _code_block(self, block: Block) -> None:
         self.parts.append('<pre tabindex="0"><code>')
@@ -144,22 +148,22 @@ class _Writer:
         self.parts.append("</code></pre>\n")
 
     def _table(self, block: Block) -> None:
-        table = Table([], _lines(block))
+        table = Table([], Lines(block.first, block.last))
         self.document.tables.append(table)
         self.parts.append('<div class="table-scroll" tabindex="0"><table>\n<thead>\n')
         header, *body = _blocks(block)
-        table.rows.append(self._row(header, None))
+        table.rows.append(self._row(header))
         self.parts.append("</thead>\n<tbody>\n" if body else "</thead>\n")
-        table.rows.extend(self._row(row, _lines(row)) for row in body)
+        table.rows.extend(self._row(row) for row in body)
         self.parts.append("</tbody>\n</table></div>\n" if body else "</table></div>\n")
 
-    def _row(self, row: Block, unit: Lines | None) -> TableRow:
+    def _row(self, row: Block) -> TableRow:
         self._go_to(row.first)
         self.parts.append("<tr>")
         row_start, cells = self.position, []
         for cell in row:
-            align = f' align="{cell.get("align")}"' if cell.attrib else ""
-            self.parts.append(f"<{cell.tag}{align}>")
+            align = cell.get("align")
+            self.parts.append(f'<{cell.tag} align="{align}">' if align else f"<{cell.tag}>")
             start = self.position
             titles = self.cell(cell)
             cells.append(Span(start, self.position))
@@ -168,17 +172,24 @@ class _Writer:
             self._write("\t")
             self.parts.append(f"</{cell.tag}>")
         self.parts.append("</tr>\n")
-        return TableRow(self._end_text_block(row, row_start, unit), tuple(cells), row.first)
+        span, lines = Span(row_start, self.position), Lines(row.first, row.last)
+        self.document.blocks.append(
+            TextBlock("tr", span, lines, lines if cell.tag == "td" else None)
+        )
+        self._write("\n")
+        return TableRow(span, tuple(cells), row.first)
 
     def cell(self, element: Element) -> list[str]:
         """Gives its links' titles, which are no part of the value that rows are compared by."""
-        self.held_titles = titles = list[str]()
+        titles: list[str] = []
+        self.held_titles = titles
         self.inline(element)
         self.held_titles = None
         return titles
 
     def inline(self, element: Element, linkable: bool = True) -> None:
-        self._prose(element.text, linkable)
+        if element.text:
+            self._prose(element.text, linkable)
         for child in element:
             if child.tag == "br":
                 self.parts.append("<br>")
@@ -195,7 +206,8 @@ class _Writer:
                 self.parts.append(f"<{child.tag}>")
                 self.inline(child, linkable)
                 self.parts.append(f"</{child.tag}>")
-            self._prose(child.tail, linkable)
+            if child.tail:
+                self._prose(child.tail, linkable)
 
     def _link(self, element: Element) -> None:
         self._write(EDGE)
@@ -209,7 +221,7 @@ class _Writer:
         self._write(EDGE)
         if newlines := int(element.get("newlines", 0)):
             self._go_to(self.line + newlines)
-        if title := " ".join(element.get("title", "")[1:-1].split()):
+        if (quoted := element.get("title")) and (title := " ".join(quoted[1:-1].split())):
             self._title(title, element)
 
     def _title(self, title: str, link: Element) -> None:
@@ -221,26 +233,26 @@ class _Writer:
         else:
             self.held_titles.append(f" ({title})")
 
-    def _prose(self, text: str | None, linkable: bool) -> None:
-        if text:
-            self._lines([decode(line) for line in text.split("\n")], "<br>\n", linkable)
+    def _prose(self, text: str, linkable: bool) -> None:
+        if text.isascii() and text.isprintable() and "&" not in text and "\\" not in text:
+            self._run(text, text, linkable)  # One line, with nothing to decode or to fold.
+        else:
+            self._lines(map(decode, text.split("\n")), "<br>\n", linkable)
 
-    def _lines(self, lines: list[str], shown_break: str, linkable: bool) -> None:
+    def _lines(self, lines: Iterable[str], shown_break: str, linkable: bool) -> None:
         for index, shown in enumerate(lines):
             if index:
                 self.parts.append(shown_break)
                 self._write(shown_break[-1])
                 self._go_to(self.line + 1)
             if shown:
-                start = self.position
-                self._write(with_escapes_as_breaks(fold(shown)))
-                self.parts.append(Run(shown, Span(start, self.position), linkable))
+                self._run(shown, with_escapes_as_breaks(fold(shown)), linkable)
 
-    def _end_text_block(self, block: Block, start: int, unit: Lines | None) -> Span:
-        span = Span(start, self.position)
-        self.document.blocks.append(TextBlock(block.tag, span, _lines(block), unit))
-        self._write("\n")
-        return span
+    def _run(self, shown: str, folded: str, linkable: bool) -> None:
+        start = self.position
+        self.text.append(folded)
+        self.position = end = start + len(folded)
+        self.parts.append(Run(shown, Span(start, end), linkable))
 
     def _write(self, text: str) -> None:
         self.text.append(text)
@@ -257,12 +269,18 @@ def _draw_task_box(paragraph: Block, text: str) -> None:
 
 
 def _blocks(parent: Element) -> list[Block]:
-    return cast(list[Block], list(parent))
+    return parent[:]  # type: ignore[return-value]
 
 
-def _lines(block: Block) -> Lines:
-    return Lines(block.first, block.last)
+def _is_tight(items: list[Block]) -> bool:
+    """Whether no blank line stands between two items, or between two blocks of one."""
+    return _adjacent(items) and all(_adjacent(_blocks(item)) for item in items if len(item) > 1)
 
 
 def _adjacent(blocks: list[Block]) -> bool:
-    return all(after.first <= before.last + 1 for before, after in pairwise(blocks))
+    last = blocks[0].first
+    for block in blocks:
+        if block.first > last + 1:
+            return False
+        last = block.last
+    return True

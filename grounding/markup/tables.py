@@ -10,12 +10,15 @@ _DELIMITER = re.compile(r":?-+:?")
 
 def split_cells(line: str) -> list[str]:
     """As on GitHub, every unescaped pipe splits, even inside code."""
-    cells = _PIPE.split(line.strip())
+    has_escapes = "\\" in line
+    cells = _PIPE.split(line.strip()) if has_escapes else line.strip().split("|")
     if len(cells) > 1 and not cells[0]:
         del cells[0]
     if len(cells) > 1 and not cells[-1]:
         del cells[-1]
-    return [cell.strip().replace("\\|", "|") for cell in cells]
+    if has_escapes:
+        cells = [cell.replace("\\|", "|") for cell in cells]
+    return list(map(str.strip, cells))
 
 
 def join_cells(cells: Iterable[str]) -> str:
