@@ -10,6 +10,7 @@ from typing import NamedTuple
 from grounding.citations import bare_words as words
 from grounding.citations.series import FOLLOWING, GRAMMAR, MORE_DIGITS, NEXT, YEAR, continuations
 from grounding.markup.document import Document, Span
+from grounding.markup.searching import lowered, starts_of
 from grounding.profile import Profile, RecordType
 
 SURE = 5
@@ -55,11 +56,15 @@ class BareReader:
             r"(?P<number>(?P<hash>#:?[ \0]*+)?(?P<digits>[0-9]++))(?![A-Za-z])",
             re.IGNORECASE,
         )
+        forms = {lowered(form) for form in self._by_cue}
+        self._openers = ["#", *(f for f in forms if not f.startswith(tuple(forms - {f})))]
         self._header = re.compile(rf"{cue}(?P<hash> ?#)?", re.IGNORECASE)
 
     def find(self, text: str) -> Iterator[Digits]:
         position = 0
-        while match := self._anchor.search(text, position):
+        for start in starts_of(self._openers, lowered(text)):
+            if start < position or not (match := self._anchor.match(text, start)):
+                continue
             types = self._after_cue(match) if match["cue"] else self._after_hash(match)
             first = Digits(Span(*match.span("number")), match["digits"], types)
             is_plural = (match["cue"] or "").lower() in self._plurals

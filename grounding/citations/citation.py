@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from grounding.citations.links import LinkReader, link_reader
 from grounding.citations.numbers import Number, NumberReader, bare_number, number_reader
@@ -121,4 +121,4 @@ def _in_link(number: Number, text: str, link: Citation, links: LinkReader) -> Nu
     columns = {types[0].number_column, types[0].digits_column}
     if number.rest in target.values and columns.isdisjoint(target.template.columns):
         return None
-    return replace(number, type=types[0], other_types=tuple(types[1:]))
+    return number._replace(type=types[0], other_types=tuple(types[1:]))

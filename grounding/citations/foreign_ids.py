@@ -12,6 +12,7 @@ from grounding.citations.citation import Citation
 from grounding.citations.numbers import Number, number_reader
 from grounding.markup.document import Cover, Document, Span
 from grounding.markup.folding import DASHES, squeeze
+from grounding.markup.searching import lowered, starts_of
 from grounding.profile import Profile
 
 IDIOM_BEFORE = re.compile(rf"\b(?:{IDIOMS})[ \0-]+$", re.IGNORECASE)
@@ -32,6 +33,8 @@ LETTER = "A-Za-z\u0370-\u052f"
 LETTERS_AND_DIGITS = re.compile(
     rf"(?<![{LETTER}0-9])([{LETTER}]{{2,16}}+)(?: ?# ?|-)?([0-9]++)(?![A-Za-z])"
 )
+MAX_LEAD = 16 + len(" # ")
+"""How far before its digits such an id may start."""
 
 
 @dataclass(frozen=True)
@@ -48,9 +51,6 @@ class ForeignId:
 def find_foreign_ids(
     document: Document, profile: Profile, citations: list[Citation]
 ) -> list[ForeignId]:
-    # The text of a record link is judged by the link's own rules.
-    judged = [c.span for c in citations if c.target or not (c.link or c.is_guess)]
-    taken = Cover(len(document.text), judged)
     misspelt = {id_.span: id_ for id_ in _misspelt_numbers(document, profile)}
     after_cues = [
         ForeignId(
@@ -58,7 +58,11 @@ def find_foreign_ids(
         )
         for span in _after_cues(document.text, profile)
     ]
-    found = []
+    if not (after_cues or misspelt):
+        return []
+    # The text of a record link is judged by the link's own rules.
+    judged = [c.span for c in citations if c.target or not (c.link or c.is_guess)]
+    taken, found = Cover(len(document.text), judged), []
     for id_ in [*after_cues, *misspelt.values()]:
         if not taken.touches(id_.span) and squeeze(id_.text) not in number_reader(profile).ignored:
             taken.add(id_.span)
@@ -67,17 +71,23 @@ def find_foreign_ids(
 
 
 @lru_cache(maxsize=8)
-def _cue_pattern(profile: Profile) -> re.Pattern[str]:
+def _cues(profile: Profile) -> tuple[set[str], re.Pattern[str]]:
+    """How they begin, and the pattern of one that stands before an id."""
     cues = {cue for type_ in profile.records.values() if type_.work for cue in type_.cue_words}
-    words = "|".join(re.escape(cue).removesuffix("y") for cue in sorted(cues)) or "(?!)"
-    return re.compile(
+    stems = [cue.removesuffix("y") for cue in sorted(cues)]
+    words = "|".join(map(re.escape, stems)) or "(?!)"
+    return set(map(lowered, stems)), re.compile(
         rf"(?i:\b(?:{words})(?:y|ies|e?s|\(s\))?)(?![A-Za-z0-9]){GAP}:?{GAP}"
         rf"(?P<marker>(?i:(?:no\b\.?|nos\.|numbers?\b|ids?\b|#){GAP}:?{GAP}){{1,2}})?(?={ID})"
     )
 
 
 def _after_cues(text: str, profile: Profile) -> Iterator[Span]:
-    for match in _cue_pattern(profile).finditer(text):
+    (stems, pattern), searched = _cues(profile), 0
+    for start in starts_of(stems, lowered(text)):
+        if start < searched or not (match := pattern.match(text, start)):
+            continue
+        searched = match.end()
         if IDIOM_BEFORE.search(text, max(match.start() - 14, 0), match.start()):
             continue
         if not _is_id(match["id"], marked=bool(match["marker"])):
@@ -100,9 +110,27 @@ def _shape(token: str) -> str:
     return re.sub("[0-9]+", "0", token)
 
 
+@lru_cache(maxsize=8)
+def _suspects(profile: Profile) -> re.Pattern[str]:
+    """The digits of `LETTERS_AND_DIGITS`, unless plainly ours. Digits are rarer than letters."""
+    after_letters = "|".join(
+        f"(?<=[{LETTER}]{{2}}{joint}.)" for joint in ("", "[-#]", "(?: #|# )", " # ")
+    )
+    not_ours = "".join(
+        rf"(?<!(?<![{LETTER}]){prefix}{joint}.)"
+        for prefix in number_reader(profile).by_prefix
+        for joint in ("", "-")
+    )
+    return re.compile(rf"[0-9](?<![0-9].)(?:{after_letters}){not_ours}[0-9]*+(?![A-Za-z])")
+
+
 def _misspelt_numbers(document: Document, profile: Profile) -> Iterator[ForeignId]:
     ours = number_reader(profile).by_prefix
-    for match in LETTERS_AND_DIGITS.finditer(document.text):
+    for suspect in _suspects(profile).finditer(document.text):
+        start, end = max(suspect.start() - MAX_LEAD, 0), suspect.end()
+        matches = LETTERS_AND_DIGITS.finditer(document.text, start, end)
+        if not (match := next((match for match in matches if match.end() == end), None)):
+            continue
         letters, digits = match.groups()
         if letters in ours:
             continue

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from itertools import product
 
@@ -41,7 +40,7 @@ class LinkReader:
         places = self._places(address)
         for match, (shapes, page, is_right_case) in product((Shapes.exact, Shapes.inexact), places):
             if target := match(shapes, page):
-                return target if is_right_case else replace(target, misshapen=True)
+                return target if is_right_case else target._replace(misshapen=True)
         return None
 
     def follow(self, address: str) -> tuple[str, Target | None]:

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import chain
+from typing import NamedTuple
 
 from grounding.citations.bare import BareReader, Digits
-from grounding.citations.series import YEAR, continuations
+from grounding.citations.series import NEXT, YEAR, continuations
 from grounding.markup.document import Span
 from grounding.markup.folding import DASHES, EDGE, fold, squeeze
 from grounding.profile import Profile, RecordType
@@ -15,6 +15,8 @@ from grounding.records.record import Lookup, forms
 
 WORD_BEFORE = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]?[a-z]++\Z")
 LETTER_AND_DASH = re.compile("[A-Z]-")
+OPENERS = frozenset(f' \t\n{EDGE}([",:/')
+"""After one of these, a prefix with its digits straight behind it is no part of another word."""
 NO_DIGIT = re.compile("[^0-9]")
 SUFFIX = re.compile(r"-([0-9]++)(-[0-9])?")
 MONTH = re.compile(rf"{YEAR.pattern}(?:(?:0[1-9]|1[0-2])(?:[0-3][0-9])?)?")
@@ -24,8 +26,7 @@ PADDED_FROM = 5
 MAX_WIDTH = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Number:
+class Number(NamedTuple):
     type: RecordType
     prefix: str
     """Empty for a bare number, and for a type with a `pattern`."""
@@ -54,11 +55,14 @@ class Number:
         if column := type_.number_column:
             otherwise = None if type_.digits_column else self._otherwise(column)
             lookups.append(Lookup(type_, {column: self._spellings()}, otherwise))
-        if (column := type_.digits_column) and (digits := NO_DIGIT.sub("", self.rest)):
+        if (column := type_.digits_column) and (digits := self._digits()):
             lookups.append(Lookup(type_, {column: forms(digits)[::-1]}, self._otherwise(column)))
         for other in self.other_types:
             lookups += Number(other, "", self.rest).lookups
         return tuple(lookups)
+
+    def _digits(self) -> str:
+        return self.rest if self.prefix else NO_DIGIT.sub("", self.rest)
 
     def _spellings(self) -> tuple[str, ...]:
         spellings = self._whole(self.rest)
@@ -95,6 +99,8 @@ class NumberReader:
         self.ignored = {squeeze(fold(token)) for token in profile.ignore}
         types = profile.records.values()
         self.by_prefix = {prefix: type_ for type_ in types for prefix in type_.prefixes}
+        starts = {token[:length] for token in self.ignored for length in range(len(token))}
+        self._ignorable = {"", *(prefix for prefix in self.by_prefix if prefix.lower() in starts)}
         self.patterns = [(type_, re.compile(type_.pattern)) for type_ in types if type_.pattern]
         self.prefixed = re.compile(
             rf"({'|'.join(self.by_prefix) or '(?!)'})"
@@ -103,13 +109,14 @@ class NumberReader:
         self.bare = BareReader(profile) if any(type_.bare for type_ in types) else None
 
     def find(self, text: str) -> Iterator[tuple[Span, Number]]:
-        taken = set()
-        for span, number in self._candidates(text):
+        taken, ignored = set(), self.ignored
+        for found in self._candidates(text):
+            span, number = found
             # By their ends, as "SO #5" holds "#5".
             if span.end not in taken:
                 taken.add(span.end)
-                if not (self.ignored and self.ignores(number)):
-                    yield span, number
+                if not (ignored and number.prefix in self._ignorable and self.ignores(number)):
+                    yield found
 
     def read(self, token: str) -> Number | None:
         """The number that this token is, whole. Digits alone are one only by a `pattern`."""
@@ -130,16 +137,20 @@ class NumberReader:
     def _formatted(self, text: str) -> Iterator[tuple[Span, Number]]:
         for match in self.prefixed.finditer(text):
             prefix, between, digits = match.groups()
-            type_ = self.by_prefix[prefix]
+            type_, (start, end) = self.by_prefix[prefix], match.span()
             is_short = len(digits) < type_.min_digits
-            if (is_short and not _may_be_padded(type_)) or not _is_number(match, type_):
+            if is_short and not _may_be_padded(type_):
+                continue
+            is_plain = not between and text[start - 1 : start] in OPENERS
+            if not (is_plain or _is_number(match, type_)):
                 continue
             if not is_short or (len(digits) >= PADDED_FROM and len(prefix) >= 3):
-                yield Span(*match.span()), Number(type_, prefix, digits)
-                for span, more in continuations(text, match.end(), digits):
-                    yield span, Number(type_, prefix, more)
+                yield Span(start, end), Number(type_, prefix, digits)
+                if NEXT.match(text, end):
+                    for span, more in continuations(text, end, digits):
+                        yield span, Number(type_, prefix, more)
             elif between in ("", "-"):
-                yield Span(*match.span()), Number(type_, prefix, digits, is_guess=True)
+                yield Span(start, end), Number(type_, prefix, digits, is_guess=True)
         for type_, pattern in self.patterns:
             for match in pattern.finditer(text):
                 if match[0] and EDGE not in match[0] and _stands_clear(match):

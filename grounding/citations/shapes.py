@@ -1,7 +1,6 @@
 """Matches a page against the templates of one base URL: exactly, or as a model misspelt one."""
 
 import re
-from dataclasses import replace
 from functools import lru_cache
 
 from grounding.citations.numbers import NumberReader
@@ -68,7 +67,7 @@ class Shapes:
         if rest and (subpage := self._subpage(page, template, rest)):
             return subpage
         if incomplete and (parent := self._parent(page, count + len(rest), template)):
-            return replace(parent, misshapen=True)
+            return parent._replace(misshapen=True)
         child = "/".join(rest) if CHILD.fullmatch("/".join(rest)) else ""
         twins = [other for other, _, _ in alike if other.shape == template.shape]
         return one_of([self._misshapen(t, page, values, child) for t in twins], self.numbers)
@@ -82,7 +81,7 @@ class Shapes:
         # As in notes/7, and in #ticket/zoom/13/456, where a one-page app opens one message.
         if CHILD.fullmatch(child) or (in_fragment and child.isdigit()):
             target = self.exact(parent)
-            return target and replace(target, child=child)
+            return target and target._replace(child=child)
         # As in Case/ID/related/Emails/view, for Case/ID/view.
         if len(rest) > 2 and rest[-1] == template.words[-1] and not in_fragment:
             return self.exact(Page(f"{parent.path}/{rest[-1]}"))

@@ -1,8 +1,8 @@
 """Where a link leads, and whose key it holds when its template alone does not say."""
 
 import re
-from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 from grounding.citations.numbers import Number, NumberReader
 from grounding.citations.templates import Template
@@ -29,8 +29,7 @@ ANY_PROJECT = re.compile(r"(?i:browse|issue|project)|\*")
 PROJECT_KEY = re.compile(r"[A-Za-z]\w++-[0-9]++")
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(NamedTuple):
     """Where a link in a record's shape leads."""
 
     template: Template
@@ -64,7 +63,7 @@ class Target:
             return ()
         lookup = lookup_of(self.type, dict(zip(self.template.columns, self.values, strict=True)))
         if self.spares:
-            lookup = replace(lookup, otherwise=partial(_every_lookup_of, self.spares))
+            lookup = lookup._replace(otherwise=partial(_every_lookup_of, self.spares))
         return (lookup, *_lookups_of(self.equals)) if self.equals else (lookup,)
 
     def as_type(self, type_: RecordType | None) -> "Target":
@@ -90,7 +89,7 @@ def one_of(fits: list[Target], numbers: NumberReader) -> Target:
     spares = [target for target in fits if owners and target not in owners]
     if spelt := _respelt(first, numbers):
         spares.append(spelt)
-    return replace(first, equals=tuple(equals), spares=tuple(spares), is_guess=not owners)
+    return first._replace(equals=tuple(equals), spares=tuple(spares), is_guess=not owners)
 
 
 def serves_any_type(template: Template) -> bool:
@@ -130,4 +129,4 @@ def _respelt(target: Target, numbers: NumberReader) -> Target | None:
     if target.number or not target.values or target.template.columns != [target.type.number_column]:
         return None
     number = numbers.read(target.values[0].upper())
-    return replace(target, number=number) if number and number.type is target.type else None
+    return target._replace(number=number) if number and number.type is target.type else None

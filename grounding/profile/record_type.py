@@ -143,6 +143,13 @@ class RecordType(Section):
         return self.cues or _distinct(*of_work, self.label if self.bare else None)
 
     @cached_property
+    def relations(self) -> tuple[tuple[str, str], ...]:
+        """The types that a record belongs to or is owned by, each with the column of its key."""
+        work = self.work
+        owner = [(work.owner_type, work.owner)] if work and work.owner_type else []
+        return *self.belongs_to.items(), *owner
+
+    @cached_property
     def lookup_columns(self) -> tuple[str, ...]:
         """The columns by which citations find a row."""
         in_links = [match[1] for link in self.links for match in PLACEHOLDER.finditer(link)]

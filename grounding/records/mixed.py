@@ -10,7 +10,7 @@ from typing import Any, Self
 from grounding.profile import Profile, RecordType, Source
 from grounding.records.breaker import breaker
 from grounding.records.record import Row, all_forms
-from grounding.records.source import NotSetUp, OneCheck, RecordSource, Result, address_in
+from grounding.records.source import NotSetUp, OneCheck, RecordSource, Result, Wanted, address_in
 from grounding.records.sql.source import SqlRecords
 
 
@@ -55,6 +55,16 @@ class MixedRecords(RecordSource):
         with self._breaker(record_type):
             return self.source_of(record_type).find(record_type, wanted)
 
+    def find_each(self, wanted: Mapping[RecordType, Wanted]) -> dict[RecordType, Iterable[Row]]:
+        shares: dict[RecordSource, dict[RecordType, Wanted]] = {}
+        for record_type, values in wanted.items():
+            shares.setdefault(self.source_of(record_type), {})[record_type] = values
+        found: dict[RecordType, Iterable[Row]] = {}
+        for source, share in shares.items():
+            with self._breaker(*share):
+                found |= source.find_each(share)
+        return found
+
     def live_work(
         self, record_type: RecordType, owners: Collection[str], limit: int
     ) -> Iterable[Row]:
@@ -71,13 +81,17 @@ class MixedRecords(RecordSource):
         for database in self._databases.values():
             database.close()
 
-    def _breaker(self, record_type: RecordType) -> AbstractContextManager[None]:
+    def _breaker(
+        self, record_type: RecordType, *others: RecordType
+    ) -> AbstractContextManager[None]:
+        """For a call that reads these types, all from one source."""
         if self.is_snapshot(record_type):
             return nullcontext()
 
         def ping() -> None:
             with MixedRecords(self._environ, self._timeout) as records:
-                records.source_of(record_type).ping(record_type)
+                for type_ in (record_type, *others):
+                    records.source_of(type_).ping(type_)
 
         # With the time-out, so that an impatient caller does not shut out a patient one.
         source = address_in(self._environ, record_type.named_source), self._timeout

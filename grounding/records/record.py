@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from grounding.profile import Profile, RecordType
 from grounding.records.salesforce_ids import both_lengths
@@ -16,8 +17,7 @@ DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+")
 UUID = re.compile(r"\{?" + "-?".join(f"([0-9a-f]{{{n}}})" for n in (8, 4, 4, 4, 12)) + r"\}?")
 
 
-@dataclass(frozen=True)
-class Lookup:
+class Lookup(NamedTuple):
     """Asks for the row in which every one of these columns holds one of its values."""
 
     type: RecordType
@@ -26,7 +26,7 @@ class Lookup:
     """Less likely questions, which are asked only if this one finds nothing."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Record:
     """A row, as the type that it was cited as."""
 
@@ -37,10 +37,10 @@ class Record:
     def key(self) -> str:
         return self.row[self.type.key]
 
-    @cached_property
+    @property
     def identity(self) -> tuple[str, str]:
         """A record is its table and key, so two types can share one."""
-        return self.type.home, self.key
+        return self.type.home, self.row[self.type.key]
 
     @property
     def title(self) -> str:

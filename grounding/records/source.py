@@ -13,6 +13,9 @@ from grounding.records.record import Row, all_forms
 
 DEFAULT_DATABASE = "CRM_DATABASE_URL"
 
+Wanted = Mapping[str, Collection[str]]
+"""For each of some columns, the values that are looked for."""
+
 
 class Records(Protocol):
     """Each method raises `RecordsUnavailable` when it cannot answer."""
@@ -82,6 +85,10 @@ class RecordSource(ABC):
     def live_work(
         self, record_type: RecordType, owners: Collection[str], limit: int
     ) -> Iterable[Row]: ...
+
+    def find_each(self, wanted: Mapping[RecordType, Wanted]) -> Mapping[RecordType, Iterable[Row]]:
+        """`find` for several types, which a source may answer in one round trip."""
+        return {type_: self.find(type_, values) for type_, values in wanted.items()}
 
     def for_one_check(self) -> "RecordSource":
         """These records, with one deadline for all the calls that follow."""

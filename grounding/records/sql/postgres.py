@@ -5,8 +5,9 @@ import re
 import selectors
 import socket
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 import psycopg
@@ -24,6 +25,7 @@ from grounding.records.sql.session import (
     Answer,
     Column,
     Session,
+    Statement,
     failure,
     integers,
 )
@@ -77,30 +79,35 @@ class Postgres(Session):
             yield self.connection
 
     def execute(self, sql: str, parameters: Mapping[str, Any], *setup: bytes) -> Answer:
+        return next(self.execute_each([(sql, parameters)], *setup))
+
+    def execute_each(self, statements: Sequence[Statement], *setup: bytes) -> Iterator[Answer]:
+        setup = (b"BEGIN READ ONLY", self._settings, *setup)
         try:
-            result = self._exchange([b"BEGIN READ ONLY", self._settings, *setup], sql, parameters)
-            self._transformer.set_pgresult(result)
-            rows = self._transformer.load_rows(0, result.ntuples, tuple)
-            self._transformer.set_pgresult(None)
+            *results, last = self._exchange(setup, statements)
+            # The last is the failure, or else that of ROLLBACK.
+            if last.status not in SUCCESSES:
+                yield from map(self._answer, results[len(setup) :][: len(statements) - 1])
+                cause = last.error_field(DiagnosticField.MESSAGE_PRIMARY) or last.error_message
+                raise failure(cause.decode(self._encoding, "replace") or "it is not a query")
+            yield from map(self._answer, results[len(setup) :])
         except (psycopg.Error, UnicodeError) as error:
             raise failure(error) from error
-        fields = range(result.nfields)
-        names = [(result.fname(field) or b"").decode(self._encoding, "replace") for field in fields]
-        return Answer(names, rows, [str(result.ftype(field)) for field in fields])
 
     def membership(self, column: Column, name: str, values: list[str]) -> tuple[str, Any]:
-        def is_among(type_: str, members: list[Any], left: str = column.sql) -> tuple[str, str]:
+        def is_among(type_: str, members: list[str], left: str = column.sql) -> tuple[str, str]:
             return f"{left} {equals} ANY(CAST(:{name} AS {type_}[]))", _array(members)
 
         (type_name, schema), equals = self._name_of(column.type), "="
         match type_name:
             case "int2" | "int4" | "int8":
-                return is_among("bigint", integers(values))
+                return is_among("bigint", list(map(str, integers(values))))
             case "numeric" | "float4" | "float8":
                 return is_among("numeric", list(filter(DECIMAL.fullmatch, values)))
             case "uuid":
                 return is_among("uuid", list(filter(UUID.fullmatch, values)))
-        values = list(filter(self._can_hold, values))
+        if not self._can_hold("".join(values)):
+            values = list(filter(self._can_hold, values))
         match type_name:
             case "bpchar":
                 return is_among("bpchar", values)
@@ -115,34 +122,27 @@ class Postgres(Session):
         plan = self.execute(f"EXPLAIN {sql}", parameters, _setting(enable_seqscan="off"))
         return any(re.search(r"Index Cond: .*ANY", step) for (step,) in plan.rows)
 
-    def _exchange(self, setup: list[bytes], sql: str, parameters: Mapping[str, Any]) -> PGresult:
-        """The whole transaction in one round trip. Cursors would cost more than the query."""
-        numbers: dict[str, int] = {}
-
-        def placeholder(match: re.Match[str]) -> str:
-            if (name := match["name"]) not in parameters:
-                return match[0]
-            return f"${numbers.setdefault(name, len(numbers) + 1)}"
-
-        statement = TOKEN.sub(placeholder, sql).encode(self._encoding)
+    def _exchange(self, setup: Sequence[bytes], statements: Sequence[Statement]) -> list[PGresult]:
+        """The whole transaction in one round trip. Cursors would cost more than the queries."""
         line, dumper = self.connection.pgconn, self._transformer
-        values = dumper.dump_sequence(
-            [parameters[n] for n in numbers], [PyFormat.TEXT] * len(numbers)
-        )
         # A pipeline takes one statement at a time, so none can end the transaction and go on.
         line.enter_pipeline_mode()
         for command in setup:
             line.send_query_params(command, None)
-        line.send_query_params(statement, values, dumper.types)
+        for sql, parameters in statements:
+            numbered, names = _numbered(sql, tuple(parameters))
+            values = dumper.dump_sequence(
+                [parameters[name] for name in names], [PyFormat.TEXT] * len(names)
+            )
+            line.send_query_params(numbered.encode(self._encoding), values, dumper.types)
         line.send_query_params(b"ROLLBACK", None)
         line.pipeline_sync()
         while line.flush():
             self._wait(selectors.EVENT_READ | selectors.EVENT_WRITE)
-        results = self._results()
-        line.exit_pipeline_mode()
-        return results[len(setup)]
+        return self._results()
 
     def _results(self) -> list[PGresult]:
+        """Up to the first that is a failure."""
         line, results = self.connection.pgconn, list[PGresult]()
         while True:
             while line.is_busy():
@@ -150,11 +150,19 @@ class Postgres(Session):
             if (result := line.get_result()) is None:
                 continue
             if result.status == ExecStatus.PIPELINE_SYNC:
+                line.exit_pipeline_mode()
                 return results
-            if result.status not in SUCCESSES:
-                cause = result.error_field(DiagnosticField.MESSAGE_PRIMARY) or result.error_message
-                raise failure(cause.decode(self._encoding, "replace") or "it is not a query")
             results.append(result)
+            if result.status not in SUCCESSES:
+                return results
+
+    def _answer(self, result: PGresult) -> Answer:
+        self._transformer.set_pgresult(result)
+        rows = self._transformer.load_rows(0, result.ntuples, tuple)
+        self._transformer.set_pgresult(None)
+        fields = range(result.nfields)
+        names = [(result.fname(field) or b"").decode(self._encoding, "replace") for field in fields]
+        return Answer(names, rows, [str(result.ftype(field)) for field in fields])
 
     def _wait(self, events: int) -> None:
         """A frozen server never enforces its own time-out."""
@@ -201,6 +209,20 @@ def _setting(**values: str) -> bytes:
     return f"SELECT {', '.join(calls)}".encode()
 
 
-def _array(members: list[Any]) -> str:
-    escaped = (str(member).replace("\\", "\\\\").replace('"', '\\"') for member in members)
-    return "{" + ",".join(f'"{member}"' for member in escaped) + "}"
+@lru_cache(maxsize=256)
+def _numbered(sql: str, parameters: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    """The statement with $1, $2 and so on, and the parameters that these stand for."""
+    numbers: dict[str, int] = {}
+
+    def placeholder(match: re.Match[str]) -> str:
+        if (name := match["name"]) not in parameters:
+            return match[0]
+        return f"${numbers.setdefault(name, len(numbers) + 1)}"
+
+    return TOKEN.sub(placeholder, sql), tuple(numbers)
+
+
+def _array(members: list[str]) -> str:
+    """None of them holds NUL."""
+    escaped = "\0".join(members).replace("\\", "\\\\").replace('"', '\\"')
+    return '{"' + escaped.replace("\0", '","') + '"}' if members else "{}"

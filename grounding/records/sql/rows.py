@@ -1,14 +1,15 @@
 """The statements that read one type's rows."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from grounding.errors import RecordsUnavailable
 from grounding.profile import RecordType, Work
 from grounding.records.record import Row, as_text, without_padding
-from grounding.records.sql.session import Column, Session, failure
+from grounding.records.sql.session import Answer, Column, Session, Statement, failure
 
 QUERY = re.compile(r"(?:[\s(]|--.*+)*+(?:SELECT|WITH)\s(?s:.*)\bFROM\b", re.IGNORECASE)
 
@@ -26,18 +27,13 @@ class Rows:
             raise RecordsUnavailable("the profile gives them no table, and no file was imported.")
         self.session, self.type = session, record_type
         self.parameters: dict[str, Any] = {}
-        # Line breaks end any comment in the profile's SQL.
-        if is_query(record_type):
-            self._name = session.quote(record_type.name)
-            self.table = f"({table.rstrip().removesuffix(';')}\n) {self._name}"
-        else:
-            self._name = self.table = ".".join(map(session.quote, table.split(".")))
-        self.where = f"WHERE ({record_type.where or '1 = 1'}\n)"
-        self._select = f"SELECT {', '.join(map(self.name, record_type.columns))} FROM {self.table}"
+        self._name, self.table, self._select = _clauses(
+            type(session), record_type.name, table, record_type.columns
+        )
+        self.where = f"WHERE ({record_type.where or '1 = 1'}\n)"  # The break ends any comment.
 
     def name(self, column: str) -> str:
-        # Unqualified, SQLite reads a misspelt column as a string, and all would look invented.
-        return f"{self._name}.{self.session.quote(column)}"
+        return _qualified(type(self.session), self._name, column)
 
     def any_of(self, wanted: Mapping[str, Collection[str]]) -> str:
         conditions = []
@@ -57,14 +53,21 @@ class Rows:
         return f"{state} NOT IN ({listed})" if closed else "1 = 1"
 
     def fetch(self, *conditions: str, newest: int | None = None) -> list[Row]:
+        return self.read(self.session.execute(*self.statement(*conditions, newest=newest)))
+
+    def statement(self, *conditions: str, newest: int | None = None) -> Statement:
         sql = " AND ".join([f"{self._select} {self.where}", *conditions])
         if newest is not None:
             sql += f" ORDER BY {self.name(self.type.key)} DESC LIMIT {int(newest)}"
-        answer = self.session.execute(sql, self.parameters)
+        return sql, self.parameters
+
+    def read(self, answer: Answer) -> list[Row]:
         assumed = self.session.known_types.get(self._select, answer.types)
         if self.session.is_reused and answer.types != assumed:
             raise failure("the table has changed")  # Which gets the work a new session.
-        return [self._as_row(values) for values in answer.rows]
+        columns = self.type.columns
+        texts = map(self._as_texts, columns, zip(*answer.rows, strict=True))
+        return [dict(zip(columns, row, strict=True)) for row in zip(*texts, strict=True)]
 
     def _column(self, column: str) -> Column:
         if column in self.type.columns:
@@ -73,13 +76,34 @@ class Rows:
             types = self.session.types_of(f"SELECT {self.name(column)} FROM {self.table}")
         return Column(self.table, self.name(column), types[0] if types else "")
 
-    def _as_row(self, values: Sequence[object]) -> Row:
-        row = {}
-        for column, value in zip(self.type.columns, values, strict=True):
-            row[column] = as_text(value)
-            if isinstance(value, Decimal) and self._holds_keys(column):
-                row[column] = without_padding(row[column])
-        return row
+    def _as_texts(self, column: str, values: tuple[Any, ...]) -> Iterable[str]:
+        """A column at a time, as most hold only text or only whole numbers."""
+        kinds = set(map(type, values))
+        if kinds <= {str, int}:
+            return map(str.strip, map(str, values))
+        if Decimal in kinds and self._holds_keys(column):
+            return (without_padding(str(v)) if type(v) is Decimal else as_text(v) for v in values)
+        return map(as_text, values)
 
     def _holds_keys(self, column: str) -> bool:
         return column in self.type.indexed_columns or column in self.type.belongs_to.values()
+
+
+@lru_cache(maxsize=256)
+def _clauses(
+    kind: type[Session], type_name: str, table: str, columns: tuple[str, ...]
+) -> tuple[str, str, str]:
+    """The table's name in a statement, what follows FROM, and the SELECT of these columns."""
+    if QUERY.match(table):
+        name = kind.quote(type_name)
+        table = f"({table.rstrip().removesuffix(';')}\n) {name}"  # The break ends any comment.
+    else:
+        name = table = ".".join(map(kind.quote, table.split(".")))
+    listed = ", ".join(_qualified(kind, name, column) for column in columns)
+    return name, table, f"SELECT {listed} FROM {table}"
+
+
+@lru_cache(maxsize=1024)
+def _qualified(kind: type[Session], table: str, column: str) -> str:
+    # Unqualified, SQLite reads a misspelt column as a string, and all would look invented.
+    return f"{table}.{kind.quote(column)}"

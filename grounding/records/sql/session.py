@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -16,6 +16,9 @@ INTEGER = re.compile(r"-?[0-9]{1,20}")
 DECIMAL = re.compile(r"-?[0-9]{1,100}(\.[0-9]{1,100})?")
 UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 PARAMETER = r":(?P<name>[a-z_][a-z_0-9]*)"
+
+Statement = tuple[str, Mapping[str, Any]]
+"""SQL and its parameters."""
 
 
 class Answer(NamedTuple):
@@ -79,6 +82,10 @@ class Session(ABC):
     def uses_index(self, sql: str, parameters: Mapping[str, Any]) -> bool:
         """Whether this query can be answered without reading a whole table."""
 
+    def execute_each(self, statements: Sequence[Statement]) -> Iterator[Answer]:
+        """A statement's failure is raised in its turn, after the answers of those before it."""
+        return (self.execute(*statement) for statement in statements)
+
     def query(self, sql: str, parameters: Mapping[str, Any]) -> Result:
         """Run a statement that a person wrote."""
         return Result(*self.execute(sql, parameters)[:2])
@@ -88,8 +95,9 @@ class Session(ABC):
             self.known_types[select] = self.execute(f"{select} LIMIT 0", {}).types
         return self.known_types[select]
 
-    def quote(self, identifier: str) -> str:
-        return self.dialect.identifier_preparer.quote_identifier(identifier)
+    @classmethod
+    def quote(cls, identifier: str) -> str:
+        return cls.dialect.identifier_preparer.quote_identifier(identifier)
 
     def as_text(self, column: Column) -> str:
         return f"CAST({column.sql} AS TEXT)"

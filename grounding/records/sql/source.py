@@ -1,16 +1,17 @@
 """Records read from a SQL database, with read-only, parameterised queries."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from grounding.errors import RecordsUnavailable
 from grounding.profile import RecordType
 from grounding.records.record import Row, all_forms
-from grounding.records.source import Note, RecordSource, Result
+from grounding.records.source import Note, RecordSource, Result, Wanted
 from grounding.records.sql import inspection
 from grounding.records.sql.catalog import Table, read_catalog
 from grounding.records.sql.database import Database, T
 from grounding.records.sql.rows import Rows
+from grounding.records.sql.session import Session
 
 
 class SqlRecords(RecordSource):
@@ -24,6 +25,29 @@ class SqlRecords(RecordSource):
 
     def find(self, record_type: RecordType, wanted: Mapping[str, Collection[str]]) -> list[Row]:
         return self._read(record_type, lambda rows: rows.fetch(rows.any_of(wanted)))
+
+    def find_each(self, wanted: Mapping[RecordType, Wanted]) -> Mapping[RecordType, Iterable[Row]]:
+        # A subclass's own `find` may hide or add rows.
+        if len(wanted) < 2 or type(self).find is not SqlRecords.find:
+            return super().find_each(wanted)
+        at_fault = next(iter(wanted))
+
+        def read(session: Session) -> dict[RecordType, list[Row]]:
+            nonlocal at_fault
+            tables, statements, found = [], [], {}
+            for at_fault, values in wanted.items():
+                tables.append(rows := Rows(session, at_fault))
+                statements.append(rows.statement(rows.any_of(values)))
+            answers = session.execute_each(statements)
+            for rows in tables:
+                at_fault = rows.type
+                found[rows.type] = rows.read(next(answers))
+            return found
+
+        try:
+            return self.database.run(read)
+        except RecordsUnavailable as error:
+            raise _unread(at_fault, error) from error
 
     def live_work(self, record_type: RecordType, owners: Collection[str], limit: int) -> list[Row]:
         work = record_type.work
@@ -67,6 +91,8 @@ class SqlRecords(RecordSource):
         try:
             return self.database.run(lambda session: read(Rows(session, record_type)))
         except RecordsUnavailable as error:
-            raise RecordsUnavailable(
-                f"The {record_type.label} records could not be read: {error}"
-            ) from error
+            raise _unread(record_type, error) from error
+
+
+def _unread(record_type: RecordType, cause: RecordsUnavailable) -> RecordsUnavailable:
+    return RecordsUnavailable(f"The {record_type.label} records could not be read: {cause}")

@@ -68,6 +68,47 @@ def test_a_later_lookup_is_one_round_trip_and_sees_new_rows(server, relay):
     assert (relay.connections, relay.round_trips - before) == (1, 3)
 
 
+def several(*tables):
+    sections = "".join(f'[records.t{n}]\ntable = "{table}"\n' for n, table in enumerate(tables))
+    types = parse_profile(f'base_url = "{CRM}"\n{sections}').records.values()
+    return {type_: {"id": [str(n)]} for n, type_ in enumerate(types)}
+
+
+def test_several_types_are_one_round_trip_on_postgresql(relay):
+    before = relay.round_trips
+    found = SqlRecords(relay.url).find_each(several("items", "items", "items"))
+    assert list(found.values()) == [[], [{"id": "1"}], []]
+    assert relay.round_trips - before == (1 if CRM_KIND == "postgres" else 3)
+
+
+def test_of_several_types_the_one_that_cannot_be_read_is_named(tmp_path):
+    with empty_crm(CRM_KIND, tmp_path) as crm:
+        crm.execute(f"{items(1)} CREATE TABLE gone (id integer);")
+        records, wanted = SqlRecords(crm.url), several("items", "gone", "items")
+        assert list(records.find_each(wanted).values()) == [[], [], []]
+        crm.execute("DROP TABLE gone")
+        with pytest.raises(RecordsUnavailable, match=r"The t1 records could not be read: .*gone"):
+            records.find_each(wanted)
+
+
+def test_of_several_types_the_one_whose_query_fails_is_named(server):
+    if CRM_KIND != "postgres":
+        pytest.skip("only PostgreSQL refuses to divide by zero")
+    wanted = several("items", "SELECT id / (id - 1) AS id FROM items", "items")
+    with pytest.raises(RecordsUnavailable, match=r"The t1 records .*: division by zero"):
+        SqlRecords(server.url).find_each(wanted)
+    assert keys(server.url) == ["1"]
+
+
+def test_a_subclass_that_hides_rows_is_asked_for_every_type(tmp_path):
+    class Hiding(SqlRecords):
+        def find(self, record_type, wanted):
+            return []
+
+    found = Hiding(settled(tmp_path / "crm", items(1))).find_each(several("items", "items"))
+    assert list(found.values()) == [[], []]
+
+
 def test_threads_wait_for_no_connection_and_few_are_kept(relay):
     hold_sessions(relay.url, 7)
     hold_sessions(relay.url, 7)
