@@ -56,13 +56,16 @@ class MixedRecords(RecordSource):
             return self.source_of(record_type).find(record_type, wanted)
 
     def find_each(self, wanted: Mapping[RecordType, Wanted]) -> dict[RecordType, Iterable[Row]]:
-        shares: dict[RecordSource, dict[RecordType, Wanted]] = {}
-        for record_type, values in wanted.items():
-            shares.setdefault(self.source_of(record_type), {})[record_type] = values
+        shares: dict[SqlRecords, dict[RecordType, Wanted]] = {}
         found: dict[RecordType, Iterable[Row]] = {}
-        for source, share in shares.items():
+        for record_type, values in wanted.items():
+            if isinstance(source := self.source_of(record_type), SqlRecords):
+                shares.setdefault(source, {})[record_type] = values
+            else:  # The breaker would take several prompt requests for one slow one.
+                found[record_type] = self.find(record_type, values)
+        for database, share in shares.items():
             with self._breaker(*share):
-                found |= source.find_each(share)
+                found |= database.find_each(share)
         return found
 
     def live_work(

@@ -53,7 +53,7 @@ class Database:
                 except RecordsUnavailable as error:
                     # A restart breaks every idle connection, and ALTER TABLE what each has learnt.
                     POOLS.close(self._address)
-                    if time.monotonic() >= deadline:
+                    if time.monotonic() >= (deadline := session.deadline):
                         late = f"the CRM did not answer within {self._timeout:g} seconds."
                         raise RecordsUnavailable(late) from error
                     if not (session.is_reused and may_retry):

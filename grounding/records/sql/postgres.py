@@ -40,7 +40,12 @@ TYPE_NAME = (
     "SELECT typname, nspname FROM pg_catalog.pg_type "
     "JOIN pg_catalog.pg_namespace ON pg_namespace.oid = typnamespace WHERE pg_type.oid = :oid"
 )
-SUCCESSES = {ExecStatus.COMMAND_OK, ExecStatus.TUPLES_OK, ExecStatus.EMPTY_QUERY}
+SUCCESSES = {
+    ExecStatus.COMMAND_OK,
+    ExecStatus.TUPLES_OK,
+    ExecStatus.EMPTY_QUERY,
+    ExecStatus.PIPELINE_SYNC,
+}
 
 
 class Postgres(Session):
@@ -82,15 +87,17 @@ class Postgres(Session):
         return next(self.execute_each([(sql, parameters)], *setup))
 
     def execute_each(self, statements: Sequence[Statement], *setup: bytes) -> Iterator[Answer]:
+        """The whole transaction in one round trip. Cursors would cost more than the queries."""
         setup = (b"BEGIN READ ONLY", self._settings, *setup)
         try:
-            *results, last = self._exchange(setup, statements)
-            # The last is the failure, or else that of ROLLBACK.
-            if last.status not in SUCCESSES:
-                yield from map(self._answer, results[len(setup) :][: len(statements) - 1])
-                cause = last.error_field(DiagnosticField.MESSAGE_PRIMARY) or last.error_message
-                raise failure(cause.decode(self._encoding, "replace") or "it is not a query")
-            yield from map(self._answer, results[len(setup) :])
+            self._send(setup, statements)
+            for _ in setup:
+                self._result()
+            for _ in statements[:-1]:
+                yield self._answer(self._result())
+            last, _rollback, _sync = self._result(), self._result(), self._result()
+            self.connection.pgconn.exit_pipeline_mode()
+            yield self._answer(last)
         except (psycopg.Error, UnicodeError) as error:
             raise failure(error) from error
 
@@ -122,14 +129,15 @@ class Postgres(Session):
         plan = self.execute(f"EXPLAIN {sql}", parameters, _setting(enable_seqscan="off"))
         return any(re.search(r"Index Cond: .*ANY", step) for (step,) in plan.rows)
 
-    def _exchange(self, setup: Sequence[bytes], statements: Sequence[Statement]) -> list[PGresult]:
-        """The whole transaction in one round trip. Cursors would cost more than the queries."""
+    def _send(self, setup: Sequence[bytes], statements: Sequence[Statement]) -> None:
         line, dumper = self.connection.pgconn, self._transformer
         # A pipeline takes one statement at a time, so none can end the transaction and go on.
         line.enter_pipeline_mode()
         for command in setup:
             line.send_query_params(command, None)
-        for sql, parameters in statements:
+        for index, (sql, parameters) in enumerate(statements):
+            if index:  # So that one answer is read while the server works on the next.
+                line.send_flush_request()
             numbered, names = _numbered(sql, tuple(parameters))
             values = dumper.dump_sequence(
                 [parameters[name] for name in names], [PyFormat.TEXT] * len(names)
@@ -139,22 +147,17 @@ class Postgres(Session):
         line.pipeline_sync()
         while line.flush():
             self._wait(selectors.EVENT_READ | selectors.EVENT_WRITE)
-        return self._results()
 
-    def _results(self) -> list[PGresult]:
-        """Up to the first that is a failure."""
-        line, results = self.connection.pgconn, list[PGresult]()
-        while True:
+    def _result(self) -> PGresult:
+        line, result = self.connection.pgconn, None
+        while result is None:  # Which stands between two statements' results.
             while line.is_busy():
                 self._wait(selectors.EVENT_READ)
-            if (result := line.get_result()) is None:
-                continue
-            if result.status == ExecStatus.PIPELINE_SYNC:
-                line.exit_pipeline_mode()
-                return results
-            results.append(result)
-            if result.status not in SUCCESSES:
-                return results
+            result = line.get_result()
+        if result.status not in SUCCESSES:
+            cause = result.error_field(DiagnosticField.MESSAGE_PRIMARY) or result.error_message
+            raise failure(cause.decode(self._encoding, "replace") or "it is not a query")
+        return result
 
     def _answer(self, result: PGresult) -> Answer:
         self._transformer.set_pgresult(result)

@@ -1,5 +1,6 @@
 """Records read from a SQL database, with read-only, parameterised queries."""
 
+import time
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
@@ -42,6 +43,7 @@ class SqlRecords(RecordSource):
             for rows in tables:
                 at_fault = rows.type
                 found[rows.type] = rows.read(next(answers))
+                session.deadline = time.monotonic() + session.timeout  # Each type has its time.
             return found
 
         try:

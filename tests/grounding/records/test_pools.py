@@ -100,6 +100,14 @@ def test_of_several_types_the_one_whose_query_fails_is_named(server):
     assert keys(server.url) == ["1"]
 
 
+def test_of_several_types_the_one_that_is_late_is_named(server):
+    if CRM_KIND != "postgres":
+        pytest.skip("sleeps in PostgreSQL's way")
+    wanted = several("items", "SELECT id FROM items, pg_sleep(30)", "items")
+    with pytest.raises(RecordsUnavailable, match=r"The t1 records .* within 1 seconds"):
+        SqlRecords(server.url, timeout=1).find_each(wanted)
+
+
 def test_a_subclass_that_hides_rows_is_asked_for_every_type(tmp_path):
     class Hiding(SqlRecords):
         def find(self, record_type, wanted):
