@@ -9,7 +9,7 @@ from grounding.citations.numbers import Number, NumberReader, bare_number, numbe
 from grounding.citations.targets import Target
 from grounding.markup.addresses import absolute, bare_addresses, is_route, with_scheme
 from grounding.markup.document import Cover, Document, Link, Span
-from grounding.markup.folding import DASHES
+from grounding.markup.folding import DASHES, readable
 from grounding.profile import Profile, RecordType
 from grounding.records.record import Lookup, Record, canonical
 
@@ -76,7 +76,8 @@ def find_citations(document: Document, profile: Profile) -> list[Citation]:
     for span, found in _numbers(document, number_reader(profile), citations):
         if in_address.touches(span):
             continue
-        text = document.words(span)
+        if not (text := document[span]).isalnum():
+            text = readable(text)
         number: Number | None = found
         if not text[0].isalpha() and (around := by_link.get(document.link_around(span))):
             number = _in_link(found, text, around, links)

@@ -125,11 +125,11 @@ def _suspects(profile: Profile) -> re.Pattern[str]:
 
 
 def _misspelt_numbers(document: Document, profile: Profile) -> Iterator[ForeignId]:
-    ours = number_reader(profile).by_prefix
+    ours, end = number_reader(profile).by_prefix, 0
     for suspect in _suspects(profile).finditer(document.text):
-        start, end = max(suspect.start() - MAX_LEAD, 0), suspect.end()
-        matches = LETTERS_AND_DIGITS.finditer(document.text, start, end)
-        if not (match := next((match for match in matches if match.end() == end), None)):
+        start, end = max(suspect.start() - MAX_LEAD, end), suspect.end()
+        matches = list(LETTERS_AND_DIGITS.finditer(document.text, start, end))
+        if not (matches and (match := matches[-1]).end() == end):
             continue
         letters, digits = match.groups()
         if letters in ours:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import product
 
 from grounding.citations.numbers import number_reader
 from grounding.citations.pages import Page, Site, split
@@ -38,9 +37,10 @@ class LinkReader:
     def read(self, address: str) -> Target | None:
         """None for a list page, a resource that the profile does not know, or another site."""
         places = self._places(address)
-        for match, (shapes, page, is_right_case) in product((Shapes.exact, Shapes.inexact), places):
-            if target := match(shapes, page):
-                return target if is_right_case else target._replace(misshapen=True)
+        for match in (Shapes.exact, Shapes.inexact):
+            for shapes, page, is_right_case in places:
+                if target := match(shapes, page):
+                    return target if is_right_case else target._replace(misshapen=True)
         return None
 
     def follow(self, address: str) -> tuple[str, Target | None]:
@@ -103,8 +103,7 @@ class LinkReader:
         return ""
 
     def _names_a_host(self, text: str) -> bool:
-        text = text.lower()
-        return any(host in text for host in self.hosts)
+        return self.host in text or any(map(text.lower().__contains__, self.hosts))
 
     def _places(self, address: str) -> list[tuple[Shapes, Page, bool]]:
         """For each base URL that it is under, the rest of it, and whether the case is right."""

@@ -16,7 +16,7 @@ from grounding.records.record import Lookup, forms
 WORD_BEFORE = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]?[a-z]++\Z")
 LETTER_AND_DASH = re.compile("[A-Z]-")
 OPENERS = frozenset(f' \t\n{EDGE}([",:/')
-"""After one of these, a prefix with its digits straight behind it is no part of another word."""
+"""After one of these, a prefix is no part of another word or id."""
 NO_DIGIT = re.compile("[^0-9]")
 SUFFIX = re.compile(r"-([0-9]++)(-[0-9])?")
 MONTH = re.compile(rf"{YEAR.pattern}(?:(?:0[1-9]|1[0-2])(?:[0-3][0-9])?)?")
@@ -99,8 +99,6 @@ class NumberReader:
         self.ignored = {squeeze(fold(token)) for token in profile.ignore}
         types = profile.records.values()
         self.by_prefix = {prefix: type_ for type_ in types for prefix in type_.prefixes}
-        starts = {token[:length] for token in self.ignored for length in range(len(token))}
-        self._ignorable = {"", *(prefix for prefix in self.by_prefix if prefix.lower() in starts)}
         self.patterns = [(type_, re.compile(type_.pattern)) for type_ in types if type_.pattern]
         self.prefixed = re.compile(
             rf"({'|'.join(self.by_prefix) or '(?!)'})"
@@ -109,14 +107,10 @@ class NumberReader:
         self.bare = BareReader(profile) if any(type_.bare for type_ in types) else None
 
     def find(self, text: str) -> Iterator[tuple[Span, Number]]:
-        taken, ignored = set(), self.ignored
-        for found in self._candidates(text):
-            span, number = found
-            # By their ends, as "SO #5" holds "#5".
-            if span.end not in taken:
-                taken.add(span.end)
-                if not (ignored and number.prefix in self._ignorable and self.ignores(number)):
-                    yield found
+        found = self._candidates(text)
+        if self.bare or self.patterns:
+            found = _one_for_each_end(found)
+        return (each for each in found if not self.ignores(each[1])) if self.ignored else found
 
     def read(self, token: str) -> Number | None:
         """The number that this token is, whole. Digits alone are one only by a `pattern`."""
@@ -124,7 +118,8 @@ class NumberReader:
         return next((number for number in whole if not self.ignores(number)), None)
 
     def ignores(self, number: Number) -> bool:
-        return squeeze(str(number)) in self.ignored
+        prefix, rest = number.prefix, number.rest
+        return (prefix.lower() + rest if prefix else squeeze(rest)) in self.ignored
 
     def _candidates(self, text: str) -> Iterator[tuple[Span, Number]]:
         if self.bare is None:
@@ -141,7 +136,8 @@ class NumberReader:
             is_short = len(digits) < type_.min_digits
             if is_short and not _may_be_padded(type_):
                 continue
-            is_plain = not between and text[start - 1 : start] in OPENERS
+            is_joined = not between or (between == "-" and text[end : end + 1] != "-")
+            is_plain = is_joined and text[start - 1 : start] in OPENERS
             if not (is_plain or _is_number(match, type_)):
                 continue
             if not is_short or (len(digits) >= PADDED_FROM and len(prefix) >= 3):
@@ -165,6 +161,15 @@ def bare_number(found: Digits) -> Number:
 @lru_cache(maxsize=8)
 def number_reader(profile: Profile) -> NumberReader:
     return NumberReader(profile)
+
+
+def _one_for_each_end(found: Iterator[tuple[Span, Number]]) -> Iterator[tuple[Span, Number]]:
+    """The first, as "SO #5" holds "#5"."""
+    taken = set()
+    for span, number in found:
+        if span.end not in taken:
+            taken.add(span.end)
+            yield span, number
 
 
 def _may_be_padded(type_: RecordType) -> bool:

@@ -26,16 +26,19 @@ class Shapes:
         def starting_like(segment: str) -> list[Template]:
             return [template for template in paths if template.segments[0].fullmatch(segment)]
 
-        self._starting_like = starting_like
+        @lru_cache(maxsize=64)
+        def starting_with(segment: str) -> list[Template]:
+            return [t for t in templates if segment.startswith(t.start.partition("/")[0])]
+
+        self._starting_like, self._starting_with = starting_like, starting_with
         self._queries = [_Query(t) for t in templates if t.parameters]
         self._longest = max((len(t.segments) for t in templates), default=0)
 
     def exact(self, page: Page) -> Target | None:
-        fits = [
-            Target(template, values, wildcards=template.wildcards(page))
-            for template in self.templates
-            if page.path.startswith(template.start) and (values := template.fit(page))
-        ]
+        fits = []
+        for template in self._starting_with(page.path.partition("/")[0]):
+            if page.path.startswith(template.start) and (values := template.fit(page)):
+                fits.append(Target(template, values, wildcards=template.wildcards(page)))
         if len(fits) > 1:
             most = max(fit.template.particularity for fit in fits)
             fits = [fit for fit in fits if fit.template.particularity == most]

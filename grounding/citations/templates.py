@@ -83,6 +83,8 @@ class Template:
         return re.compile(self._expression(piece, exact=False, in_query=in_query), re.IGNORECASE)
 
     def names_a_page(self, values: Sequence[str]) -> bool:
+        if all(map(str.isdecimal, values)):
+            return False
         for column, takes_text, value in zip(self.columns, self.takes_text, values, strict=False):
             any_text_is_a_key = takes_text and column != self.type.number_column
             if value.lower() in PAGES or (not any_text_is_a_key and PLAIN_WORD.fullmatch(value)):

@@ -6,7 +6,6 @@ from functools import cache, lru_cache
 from urllib.parse import urljoin, urlsplit
 
 from grounding.markup.document import Span
-from grounding.markup.searching import starts_of
 
 _LETTERS = "\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0370-\u052f"
 _UNSPACED_SCRIPTS = "\u3041-\u30fa\u3400-\u9fff\uac00-\ud7a3"
@@ -14,7 +13,9 @@ _CHARACTER = rf"[A-Za-z0-9!$%&'*+,./:;=@_~{_LETTERS}-]"
 # Chinese or Japanese straight after an id is the sentence going on, but after "/" it is the path.
 _PIECE = rf"{_CHARACTER}|(?<![A-Za-z0-9])[{_UNSPACED_SCRIPTS}]++|\({_CHARACTER}*+\)"
 _PIECE += r"|\{[0-9A-Fa-f-]{32,36}+\}"  # A GUID in braces.
-_REST = rf"(?:(?![,;]https?://|\.\.\.)(?:{_PIECE}))*+(?:[?#](?:{_PIECE}|[?#]|\[\w*+\])*+)?"
+_PLAIN = "[A-Za-z0-9/_=&%-]++"  # Most of any address, taken in one step.
+_REST = rf"(?:{_PLAIN}|(?![,;]https?://|\.\.\.)(?:{_PIECE}))*+"
+_REST += rf"(?:[?#](?:{_PLAIN}|{_PIECE}|[?#]|\[\w*+\])*+)?"
 _COMMON_DOMAINS = "com|net|org|edu|gov|io|co|app|dev|info|biz|example|eu|uk|de|fr|nl|ca|au|us|ai"
 _SCHEME = re.compile("(https?):/*", re.IGNORECASE)
 _PLAIN_PATH = re.compile(r"(?:[\w-]++/?)++")
@@ -37,19 +38,33 @@ def _address_pattern(own_hosts: tuple[str, ...]) -> re.Pattern[str]:
 
 def bare_addresses(text: str, *hosts: str) -> Iterator[Span]:
     """Addresses with a scheme, with "www.", or with a path under `hosts` or a likely host."""
-    pattern, searched = _address_pattern(hosts), 0
-    # The pattern is slow, so it only sees the words that have a slash or "www." in them.
-    for hint in starts_of(("/", "www."), text):
-        if hint >= searched:
-            start = max(text.rfind(" ", searched, hint), searched)
-            searched = space if (space := text.find(" ", hint)) >= 0 else len(text)
-            for match in pattern.finditer(text, start, searched):
-                address = _POSSESSIVE.sub("", match[0].rstrip("!?#'*,.:;_~"))
-                yield Span(match.start(), match.start() + len(address))
+    pattern = _address_pattern(hosts)
+    for word in _words_with_hints(text):
+        for match in pattern.finditer(text, *word):
+            address, start = match[0].rstrip("!?#'*,.:;_~"), match.start()
+            if address.endswith("'s"):
+                address = _POSSESSIVE.sub("", address)
+            yield Span(start, start + len(address))
+
+
+def _words_with_hints(text: str) -> Iterator[tuple[int, int]]:
+    """The pattern is slow, so it only sees the words that have a slash or "www." in them."""
+    slash, www, end = text.find("/"), text.find("www."), 0
+    while slash >= 0 or www >= 0:
+        hint = slash if www < 0 or 0 <= slash < www else www
+        start = max(text.rfind(" ", end, hint), end)
+        end = space if (space := text.find(" ", hint)) >= 0 else len(text)
+        yield start, end
+        if 0 <= slash < end:
+            slash = text.find("/", end)
+        if 0 <= www < end:
+            www = text.find("www.", end)
 
 
 def with_scheme(address: str) -> str:
     """With the scheme in lower case and two slashes after it, as a browser would mend it."""
+    if address.startswith("https://") and address[8:9] != "/":
+        return address
     if scheme := _SCHEME.match(address):
         return f"{scheme[1].lower()}://{address[scheme.end() :]}"
     return f"https://{address}"

@@ -14,6 +14,7 @@ from markdown import Extension, Markdown, treeprocessors
 from markdown.inlinepatterns import (
     DelimiterProcessor,
     InlineProcessor,
+    SimpleTagInlineProcessor,
     SubstituteTagInlineProcessor,
 )
 from markdown.util import ETX, STX, AtomicString, Registry
@@ -31,6 +32,8 @@ LINK = (
 REFERENCE = LINK_TEXT + r"(?:\[(?P<label>[^\[\]]*+)\])?"
 AUTOLINK = r"<(?:(?P<address>(?i:https?://|mailto:|tel:)[^\s<>|]+)|(?P<email>[\w.+-]++@[\w.-]++))>"
 
+_PLAIN_BOLD = re.compile(r"\*(?<!\S\*)\*(?!\s)[^*`()\[\]<>]++(?<!\s)\*\*(?!\*)")
+"""It overlaps no other markup. Where all emphasis is such, no delimiters need be paired."""
 _LITERAL = re.compile(
     rf"\\(?P<escaped>[!-/:-@\[-`{{-~\n])|{CODE}|://[^\s`\\\[\]()<>*]*+", re.DOTALL
 )
@@ -126,8 +129,10 @@ def _patterns_for(text: str, has_definitions: bool) -> tuple[str, ...]:
         names += ("link", "reference") if has_definitions else ("link",)
     if "<" in text:
         names += ("autolink", "break")
-    if "*" in text or "_" in text or "~" in text:
+    if "_" in text or "~" in text:
         names += ("emphasis",)
+    elif "*" in text:
+        names += ("emphasis",) if "*" in _PLAIN_BOLD.sub("", text) else ("bold",)
     return names
 
 
@@ -145,6 +150,7 @@ class BriefingExtension(Extension):
             "reference": _Reference(REFERENCE),
             "autolink": _Autolink(AUTOLINK),
             "break": SubstituteTagInlineProcessor(r"<[bB][rR] ?/?>", "br"),
+            "bold": SimpleTagInlineProcessor(r"(\*\*)([^*]++)\*\*", "strong"),
             "emphasis": emphasis,
         }
         for position, (name, pattern) in enumerate(patterns.items()):

@@ -3,7 +3,8 @@
 A pattern that ignores case, or that opens with a look behind, is otherwise tried at every letter.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from heapq import merge
 
 
 def lowered(folded: str) -> str:
@@ -13,11 +14,13 @@ def lowered(folded: str) -> str:
     return folded.replace("\u0130", "i").lower().replace("\u0131", "i").replace("\u03c2", "\u03c3")
 
 
-def starts_of(words: Iterable[str], text: str) -> list[int]:
+def starts_of(words: Iterable[str], text: str) -> Iterator[int]:
     """In order."""
-    starts = []
-    for word in words:
-        start = -1
-        while (start := text.find(word, start + 1)) >= 0:
-            starts.append(start)
-    return sorted(starts)
+    firsts = ((word, text.find(word)) for word in words)
+    return merge(*(_starts(word, text, first) for word, first in firsts if first >= 0))
+
+
+def _starts(word: str, text: str, start: int) -> Iterator[int]:
+    while start >= 0:
+        yield start
+        start = text.find(word, start + 1)

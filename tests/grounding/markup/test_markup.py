@@ -21,6 +21,9 @@ def ours(content):
     "content",
     [
         "**Calls:**\n- a\n  - b\n    - c\n- d",
+        "**a** and **b c:** d, [ **e** ](/f) `**g**`",
+        "**a **b** c** and ** d** **e **",
+        "**a [b** c](/d) **e** `f **g` h**",
         "1. a\n   - b\n2. c\n  - d",
         "1. a\n\n   more\n\n2. b",
         "9. a\n10. b\n    - c",
