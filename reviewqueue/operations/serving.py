@@ -56,7 +56,9 @@ def serve(listener: socket.socket, processes: int = 2, with_worker: bool = True)
     ]
     web += [f"--workers={processes}", f"--threads={THREADS}", "--graceful-timeout=10"]
     web += ["--log-level=warning"]
-    environment = os.environ | {
+    environment = {
+        "MALLOC_ARENA_MAX": "1",  # Or glibc keeps freed memory apart for each thread.
+        **os.environ,
         "SITE_URL": site_url(listener),
         # A checkout is not installed, and may be run from another folder.
         "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),

@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.mfa.adapter import DefaultMFAAdapter
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest
@@ -45,6 +46,15 @@ class AccountAdapter(DefaultAccountAdapter):
     ) -> None:
         if notice := NOTICES.get(message_template):
             messages.success(request, notice)
+
+
+class FactorAdapter(DefaultMFAAdapter):
+    """Every login loads it, so it is kept from the views, which bring 12 MB of cryptography."""
+
+    error_messages = DefaultMFAAdapter.error_messages | {
+        "incorrect_code": "That code is wrong, or has been used. Try the next one.",
+        "rate_limited": "Too many wrong tries. Wait 15 minutes.",
+    }
 
 
 def is_sign_on(signal_kwargs: dict[str, Any] | None) -> bool:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from allauth.account import views as account_views
-from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.base import views as base_views
 from allauth.mfa.recovery_codes import views as recovery_views
 from allauth.mfa.totp import forms as totp_forms, views as totp_views
@@ -20,13 +19,6 @@ from reviewqueue.accounts.access import Request
 from reviewqueue.accounts.models import User
 
 OFFERED_SECRET = "offered_secret"
-
-
-class FactorAdapter(DefaultMFAAdapter):
-    error_messages = DefaultMFAAdapter.error_messages | {
-        "incorrect_code": "That code is wrong, or has been used. Try the next one.",
-        "rate_limited": "Too many wrong tries. Wait 15 minutes.",
-    }
 
 
 class EnterCode(base_views.AuthenticateView):

@@ -36,10 +36,20 @@ def run(postgres, folder):
         def megabytes_after(requests):
             with ThreadPoolExecutor(CLIENTS) as pool:
                 list(pool.map(five_requests_each, [requests // 5 // CLIENTS] * CLIENTS))
-            status = Path(f"/proc/{process}/status").read_text()
-            return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) * 1024 / 1e6
+            return _megabytes(process)
 
         early, late = megabytes_after(1_000), megabytes_after(4_000)
+        with Visitor(url) as visitor:
+            visitor.log_in("admin")
+            visitor.get("/second-factor/").raise_for_status()
+        with_factors = _megabytes(process)
     report("After 5,000 requests", f"{late:.0f} MB", late < 150, "under 150 MB")
     growth = f"{late / early:.3f}x ({late:.0f} / {early:.0f} MB)"
     report("  over its size after 1,000", growth, late <= 1.05 * early, "at most 1.05x")
+    size = f"{with_factors:.0f} MB"
+    report("  with the second factor's libraries", size, with_factors < 150, "under 150 MB")
+
+
+def _megabytes(pid):
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.search(r"VmRSS:\s+(\d+)", status)[1]) * 1024 / 1e6

@@ -89,3 +89,14 @@ def test_a_busy_port_or_a_wrong_address_is_a_clear_error():
             listen(busy)
     with pytest.raises(CommandError, match="HOST:PORT"):
         listen("8000")
+
+
+def test_a_login_with_a_password_alone_loads_no_library_for_second_factors(app):
+    loaded = app.set_up(
+        "import sys\n"
+        "from django.test import Client\n"
+        f"login = {{'username': 'admin', 'password': {PASSWORD!r}}}\n"
+        "assert Client(headers={'Host': 'localhost'}).post('/login/', login).status_code == 302\n"
+        "print({'fido2', 'cryptography'} & set(sys.modules))"
+    )
+    assert loaded.endswith("set()")
