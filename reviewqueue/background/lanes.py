@@ -6,7 +6,6 @@ from typing import NamedTuple
 from django.conf import settings
 
 CALLS_A_CONNECTION = 8
-SPARE_FOR_CHATS = 4
 
 
 class Lane(StrEnum):
@@ -26,12 +25,10 @@ class Lane(StrEnum):
 
     @property
     def connections(self) -> int:
-        """A task gives its own back while it waits for the model or a webhook."""
-        special = {
-            Lane.MODEL: max(settings.WORKER_PROCESSES, self.width // CALLS_A_CONNECTION),
-            Lane.CHAT: self.width + SPARE_FOR_CHATS,
-        }
-        return int(special.get(self, self.width))
+        """A task gives its own back while it waits for the model, a webhook or a chat."""
+        if self is Lane.MODEL:
+            return int(max(settings.WORKER_PROCESSES, self.width // CALLS_A_CONNECTION))
+        return self.width
 
 
 PROCESSES = (

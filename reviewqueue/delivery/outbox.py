@@ -6,12 +6,10 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import prefetch_related_objects
 from django.utils import timezone
 
 from reviewqueue.accounts.models import User
 from reviewqueue.background import troubles
-from reviewqueue.background.loans import waiting
 from reviewqueue.background.sweep import queue_lost
 from reviewqueue.background.tasks import enqueue
 from reviewqueue.briefings.actions.errors import Refused
@@ -23,16 +21,9 @@ from reviewqueue.delivery.models import EVENTS, Delivery, DirectChat, Webhook
 from reviewqueue.delivery.sending import attempt
 from reviewqueue.delivery.webhooks import body_of, post_webhook
 
-
-def _post_webhook(delivery: Delivery) -> None:
-    prefetch_related_objects([delivery], "webhook")
-    with waiting():
-        post_webhook(delivery)
-
-
 SENDERS: dict[str, Callable[[Delivery], None]] = {
     Delivery.Channel.EMAIL: send_email,
-    Delivery.Channel.WEBHOOK: _post_webhook,
+    Delivery.Channel.WEBHOOK: post_webhook,
     Delivery.Channel.CHAT: post_briefing,
 }
 

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from grounding.records import retry_after
+from reviewqueue.background import loans
 from reviewqueue.background.tasks import Task
 from reviewqueue.deadlines import within
 from reviewqueue.delivery.models import Outgoing
@@ -76,7 +77,8 @@ def post(who: str, url: str, reads_answer: bool = True, **request: Any) -> Answe
             return Answer(response.status_code, wait, body.decode(errors="replace"))
 
         try:
-            return within(settings.WEBHOOK_TIMEOUT, exchange)
+            with loans.waiting():
+                return within(settings.WEBHOOK_TIMEOUT, exchange)
         except (httpx2.HTTPError, httpx2.InvalidURL, TimeoutError, UnicodeError) as error:
             message = f"{who} could not be reached ({type(error).__name__})."
             raise NotDelivered(message, is_passing=True) from None

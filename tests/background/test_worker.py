@@ -9,6 +9,7 @@ import pytest
 from tests.release.test_upgrade import empty_database
 from tests.support.crm import POSTGRES_URL, Crm
 from tests.support.installation import Installation, children_of, is_running
+from tests.support.servers import HANG, Reply, ScriptedServer
 from tests.support.waiting import wait_for
 
 
@@ -104,3 +105,18 @@ def test_a_hung_task_is_ended_and_its_lane_goes_on(site, chore):
     (_, pid), *_ = wait_for(lambda: site.noted("started"))
     wait_for(lambda: site.noted("quick") and not is_running(pid))
     assert 1 in dict(site.left())
+
+
+def test_chats_that_hang_hold_up_no_other_chat(site):
+    with ScriptedServer(HANG) as hung, ScriptedServer(Reply(202)) as well:
+        site.python(
+            "from reviewqueue.delivery.chat import notify_channels\n"
+            "from reviewqueue.delivery.models import ChatChannel\n"
+            f"for url in {[hung.url] * 5 + [well.url]}:\n"
+            "    ChatChannel.objects.create(name='Leads', service='teams', url=url)\n"
+            "for key in 'abc':\n"
+            "    notify_channels(None, 'Three briefings wait.', '/', key)"
+        )
+        site.start("worker")
+        wait_for(lambda: len(well.requests) == 3 and len(hung.requests) >= 5 * 2)
+        assert not site.query("SELECT destination FROM background_trouble")
