@@ -14,8 +14,8 @@ from reviewqueue.review.selection import Selection
 MAX_NOTE_CHARACTERS = 2_000
 
 
-def find_briefing(request: Request, pk: int) -> Briefing:
-    related = ("recipient", "team", "revision", "latest_check", "decision")
+def find_briefing(request: Request, pk: int, *also: str) -> Briefing:
+    related = ("recipient", "team", "revision", "latest_check", "decision", *also)
     return get_object_or_404(
         Briefing.objects.visible_to(request.user).select_related(*related), pk=pk
     )

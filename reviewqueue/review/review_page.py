@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -12,27 +13,28 @@ from reviewqueue.briefings.actions.revise import before_last_strike
 from reviewqueue.briefings.models import Briefing, Check, Feedback, Revision, Status
 from reviewqueue.delivery.prospects import warning_for
 from reviewqueue.generation.actions import can_generate_again
-from reviewqueue.generation.models import Generation
 from reviewqueue.review.diff import diff
 from reviewqueue.review.navigation import filters, find_briefing, find_check
 from reviewqueue.review.queue_page import MAX_NAMED, last_decision
 from reviewqueue.review.selection import Selection
 from reviewqueue.review.shown import ShownCheck
 
+SHOWN_TOO = ("latest_check__packed", "generation", "replacement")
+
 
 @for_reviewers
 @require_safe
 def review(request: Request, pk: int) -> HttpResponse:
-    return show(request, find_briefing(request, pk))
+    return show(request, find_briefing(request, pk, *SHOWN_TOO))
 
 
 def show(request: Request, briefing: Briefing, status: int = 200, **typed: Any) -> HttpResponse:
     user, check = request.user, briefing.latest_check
+    prefetch_related_objects([briefing], "feedback")  # The rep's marks are among it.
     shown = _shown(briefing, check) if check else None
     can_strike = user.can_decide and briefing.is_open
     if shown and briefing.is_editable:
         shown.offer_fixes(repairs=user.can_edit, strikes=can_strike)
-    generation = Generation.objects.filter(pk=briefing.pk).first()
     deliveries = briefing.deliveries.select_related("webhook")
     is_to_go = briefing.is_open or briefing.status == Status.APPROVED
     context = {
@@ -44,8 +46,8 @@ def show(request: Request, briefing: Briefing, status: int = 200, **typed: Any) 
         "neighbours": Selection(user, request.GET, briefing.date).neighbours(briefing),
         "last_decision": last_decision(user),
         "before_strike": user.can_decide and before_last_strike(briefing),
-        "generation": generation,
-        "replacement": Generation.objects.filter(replaces=briefing).first(),
+        "generation": getattr(briefing, "generation", None),
+        "replacement": getattr(briefing, "replacement", None),
         "can_generate_again": can_generate_again(briefing),
         "same_day": briefing.same_day.visible_to(user).order_by("pk")[:MAX_NAMED],
         "already_approved": briefing.is_open and already_approved(briefing),
@@ -95,8 +97,8 @@ def _overturned_by(briefing: Briefing) -> Revision | None:
 
 def _shown(briefing: Briefing, check: Check) -> ShownCheck:
     shown = ShownCheck(check.report, check.annotations)
-    alarms = briefing.feedback.filter(type=Feedback.Type.FALSE_ALARM)
-    marked = set(alarms.values_list("kind", "text"))
+    alarms = (each for each in briefing.feedback.all() if each.type == Feedback.Type.FALSE_ALARM)
+    marked = {(alarm.kind, alarm.text) for alarm in alarms}
     for each in shown.findings:
         each.is_false_alarm = (each.finding.kind, each.finding.text) in marked
     return shown

@@ -52,11 +52,13 @@ class Selection(forms.Form):
     def __init__(
         self, user: User, query: QueryDict, default_date: datetime.date | None = None
     ) -> None:
-        self.user, self.names_a_date, self.todays = user, "date" in query, Todays()
+        self.user, self.names_a_date, self.todays = user, "date" in query, Todays(user.seen_teams)
         self.today = today_of(user.seen_teams, query.get("team"))
         super().__init__({"date": default_date or self.today} | query.dict(), label_suffix="")
         team: Any = self.fields["team"]
         team.queryset = Team.objects.filter(pk__in=[each.pk for each in user.seen_teams])
+        by_name = sorted(user.seen_teams, key=lambda each: each.name.casefold())
+        team.widget.choices = [("", team.empty_label), *((each.pk, each) for each in by_name)]
         self.is_valid()
 
     @property

@@ -1,6 +1,7 @@
 import datetime
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
@@ -124,9 +125,10 @@ def today_in(team: Team | None) -> datetime.date:
 class Todays:
     """The dates that it is now, each with a condition on anything that has a `team`."""
 
-    def __init__(self) -> None:
+    def __init__(self, among: Iterable[Team] | None = None) -> None:
+        """With `among`, the conditions hold for those teams and for what has none."""
         teams = defaultdict(list)
-        for team in Team.objects.exclude(time_zone=""):
+        for team in Team.objects.exclude(time_zone="") if among is None else among:
             teams[today_in(team)].append(team.pk)
         teams.pop(here := today_in(None), None)
         self.teams_on = {day: Q(team__in=pks) for day, pks in teams.items()}

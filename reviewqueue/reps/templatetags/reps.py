@@ -15,7 +15,8 @@ register = template.Library()
 
 @register.inclusion_tag("reps/marks.html")
 def rep_marks(briefing: Briefing) -> dict[str, Any]:
-    return {"marks": briefing.feedback.filter(is_from_rep=True).order_by("pk")}
+    marks = (each for each in briefing.feedback.all() if each.is_from_rep)
+    return {"marks": sorted(marks, key=lambda mark: mark.pk)}
 
 
 @register.inclusion_tag("reps/recent_marks.html")
