@@ -1,4 +1,4 @@
-"""The same work twice: with every destination well, and with one that never answers.
+"""The same work twice: with every destination well, and with some that never answer.
 
 The two run side by side, so that whatever else the machine does weighs on both alike.
 """
@@ -17,25 +17,36 @@ from tests.support.waiting import wait_for
 
 QUEUE_WORK = """
 from reviewqueue.briefings.actions import decide, submit
-from reviewqueue.delivery.models import Webhook
+from reviewqueue.delivery.chat import notify_channels
+from reviewqueue.delivery.models import ChatChannel, Webhook
 from reviewqueue.generation.actions import queue_daily
 from django.utils import timezone
 for url in {urls}:
     Webhook.objects.create(url=url)
+for _ in range(4):
+    ChatChannel.objects.create(name="Leads", service="teams", url=url)
 queue_daily("cron", Recipient.objects.all(), timezone.localdate())
 admin = User.objects.get(username="admin")
 for n in range({size}):
     fields = dict(recipient=f"posted {{n}}", recipient_email="a@company.example", rep_ids=["7"])
     briefing, _ = submit.submit("generator", submit.Submission({text!r}, **fields))
     decide.approve(admin, briefing, briefing.latest_check)
+    notify_channels(None, "A briefing is approved.", "/", key=str(n))
 """
 WORK = {
     "generation": (1, "created_at FROM generation_attempt"),
     "release": (1, "created_at FROM delivery_delivery WHERE channel = 'email'"),
     "mail": (1, "sent_at FROM delivery_delivery WHERE channel = 'email'"),
     "the other receiver": (3, "sent_at FROM delivery_delivery WHERE webhook_id = 2"),
+    "the other chat": (1, "sent_at FROM delivery_channelnotice WHERE channel_id = 4"),
 }
 """How many rows each makes for one of `size`, and the column that says when."""
+HUNG = {
+    "mail": ["mail"],
+    "receiver": ["webhook 1"],
+    "chats": ["channel 1", "channel 2", "channel 3"],
+}
+TABLES = {"receiver": "delivery_webhook", "chats": "delivery_chatchannel"}
 
 
 def run(app, size, hangs):
@@ -57,14 +68,15 @@ def run(app, size, hangs):
                 app.settings |= {"EMAIL_PORT": port, "EMAIL_TIMEOUT": 5}
             else:
                 Crm(app.settings["DATABASE_URL"]).execute(
-                    f"UPDATE delivery_webhook SET url = 'http://127.0.0.1:{port}' WHERE id = 1"
+                    f"UPDATE {TABLES[hangs]} SET url = 'http://127.0.0.1:{port}' "
+                    f"WHERE id <= {len(HUNG[hangs])}"
                 )
             with ThreadPoolExecutor() as threads:
                 kinds = sorted(WORK.keys() - {hangs})
                 usual, measured = threads.map(lambda each: _time(each, size, kinds), (well, app))
         paused = "SELECT destination FROM background_trouble WHERE paused_until IS NOT NULL"
         found = wait_for(lambda: app.query(paused), pause=0.5)
-    promises = {"only the one that hangs is paused": [name for (name,) in found if name != hangs]}
+    promises = {"only what hangs is paused": [name for (name,) in found if name not in HUNG[hangs]]}
     for name in kinds:
         promises |= at_most(1.2, name, measured[name], usual[name])
     return promises
