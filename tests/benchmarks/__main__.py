@@ -16,6 +16,7 @@ NAMES = (
     "recall",
     "check",
     "worst",
+    "start_up",
     "pages",
     "storage",
     "records_page",
