@@ -76,3 +76,13 @@ def test_links_between_pages_lead_somewhere(path):
     prose = re.sub(r"```.*?```|`[^`]*`", "", PAGES[path], flags=re.DOTALL)
     targets = re.findall(r"\]\((?!http|#)([^)#]+)", prose)
     assert [target for target in targets if not (path.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_to_headings_find_them(path):
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", PAGES[page], re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+    links = re.findall(r"\]\(([\w/.-]*)#([\w-]+)\)", PAGES[path])
+    assert [(n, a) for n, a in links if a not in anchors(path.parent / n if n else path)] == []
