@@ -3,6 +3,8 @@
 import sys
 from typing import Any
 
+from django.contrib.sessions.exceptions import SessionInterrupted
+from django.contrib.sessions.middleware import SessionMiddleware
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
@@ -24,3 +26,16 @@ class OutagePage(MiddlewareMixin):
             response = HttpResponse(page, status=503, headers={"Retry-After": "30"})
             add_never_cache_headers(response)
         return response
+
+
+class Sessions(SessionMiddleware):
+    """Django takes any failure to save a session for a logout in another tab, and answers 400."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        try:
+            return super().process_response(request, response)
+        except SessionInterrupted as error:
+            cause = error.__context__ and error.__context__.__context__
+            if isinstance(cause, OperationalError):
+                raise cause from None
+            raise
