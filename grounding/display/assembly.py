@@ -7,7 +7,7 @@ from grounding.citations.resolver import Resolver
 from grounding.display.cards import card_for
 from grounding.display.claims import MAX_CLAIMS, Sentences
 from grounding.display.html import CardMark, Highlight, QuietMark, to_html
-from grounding.display.sentences import agreeing, as_read, choosable, number_at, unsourced
+from grounding.display.sentences import agreeing, as_read, number_at, unsourced
 from grounding.display.stored import Annotations, Claim, DroppedRow, StoredFix, Unsourced
 from grounding.evidence.pairing import RowChange
 from grounding.evidence.prompt_rows import PromptRow
@@ -37,7 +37,7 @@ def annotate(examination: Examination, earlier_claims: Sequence[Claim] = ()) -> 
     source = briefing.resolver.source
     cited_types = {c.type for c in briefing.citations if c.lookups and c.type}
     exports = {t.label: source.exported_at(t) for t in cited_types if source.is_snapshot(t)}
-    document, spans = briefing.document, choosable(briefing)
+    document, spans = briefing.document, briefing.choosable
     agreed, doubted = agreeing(examination), unsourced(briefing)
     quiet = [QuietMark(span, "agrees") for span in agreed]
     quiet += [QuietMark(span, "unsourced") for span in doubted or ()]

@@ -1,5 +1,7 @@
 """A record as people are shown it."""
 
+from functools import lru_cache
+
 from grounding.citations.links import link_reader
 from grounding.citations.resolver import Resolver
 from grounding.display.stored import Card
@@ -22,7 +24,7 @@ def card_for(record: Record, resolver: Resolver) -> Card:
         name=capitalized(record.name),
         title="" if record.title == record.name else record.title,
         url=link_reader(resolver.profile).address_of(record),
-        facts=tuple((label, value) for label, value in facts if value),
+        facts=tuple([fact for fact in facts if fact[1]]),
     )
 
 
@@ -30,5 +32,6 @@ def _shown(record: Record, column: str) -> str:
     return record.type.word_for(column, record.row[column])
 
 
+@lru_cache(maxsize=1024)
 def _label(name: str) -> str:
     return capitalized(name.replace("_", " "))

@@ -1,12 +1,14 @@
 """Gathers what each sentence rests on: its records, and the passages of the input that match it."""
 
 from collections import defaultdict
+from collections.abc import Hashable
+from itertools import starmap
 from typing import NamedTuple
 
 from grounding.check import Examination
 from grounding.display.cards import card_for
 from grounding.display.quoting import Quoter
-from grounding.display.sentences import agreeing, as_read, choosable, number_at
+from grounding.display.sentences import agreeing, as_read, number_at
 from grounding.display.shared_words import terms_of
 from grounding.display.stored import Evidence, Quote, SentenceEvidence
 from grounding.evidence.briefing import ResolvedBriefing
@@ -27,7 +29,7 @@ def gather_evidence(examination: Examination) -> Evidence | None:
     """None when the records could not be read."""
     if (briefing := examination.briefing) is None:
         return None
-    document, spans = briefing.document, choosable(briefing)
+    document, spans = briefing.document, briefing.choosable
     findings, agreed = defaultdict(list), defaultdict(list)
     for position, occurrences in enumerate(examination.faults):
         starts = (span.start for fault in occurrences for span in fault.spans)
@@ -45,7 +47,7 @@ def gather_evidence(examination: Examination) -> Evidence | None:
             SentenceEvidence(span.start, span.end, text, found, agreeing_here, *behind)
         )
     cards = (card_for(record, briefing.resolver) for record, _ in gatherer.records.values())
-    return Evidence(tuple(sentences), tuple(cards), tuple(gatherer.quotes))
+    return Evidence(tuple(sentences), tuple(cards), tuple(starmap(Quote, gatherer.quotes)))
 
 
 class _Behind(NamedTuple):
@@ -60,18 +62,18 @@ class _Gatherer:
     def __init__(self, briefing: ResolvedBriefing) -> None:
         self.briefing, self.quoter = briefing, Quoter(briefing.statements)
         self.records: dict[tuple[str, str], tuple[Record, int]] = {}
-        self.quotes: dict[Quote, int] = {}
+        self.quotes: dict[tuple[str, str], int] = {}
         self.room = MAX_QUOTED_CHARACTERS
+        self._subjects: dict[Hashable, tuple[list[Dossier], list[Record]]] = {}
 
     def behind(self, span: Span, text: str) -> _Behind:
         clause = self.briefing.statements.clause_at(span.start)
-        sentence = clause.sentence if clause else None
-        citations = self.briefing.citations_in(span)
-        terms = terms_of(text) - terms_of(" ".join(c.text for c in citations if not c.link))
-        subject = _with_parents(in_order(sentence.subject)[:MAX_SUBJECTS]) if sentence else []
-        cited = [citation.record for citation in citations if citation.record]
-        meant = (dossier.record for dossier in (_surely_about(sentence) if sentence else ()))
-        records = list({record.identity: record for record in (*cited, *meant)}.values())
+        subject, meant = self._about(clause.sentence) if clause else ([], [])
+        terms, records = terms_of(text), meant
+        if citations := self.briefing.citations_in(span):
+            terms -= terms_of(" ".join([c.text for c in citations if not c.link]))
+            cited = [citation.record for citation in citations if citation.record]
+            records = list({record.identity: record for record in (*cited, *meant)}.values())
         if is_unsure := not records and 0 < len(subject) <= MAX_RECORDS:
             records = [dossier.record for dossier in subject]
         return _Behind(
@@ -80,13 +82,21 @@ class _Gatherer:
             is_unsure,
         )
 
+    def _about(self, sentence: Sentence) -> tuple[list[Dossier], list[Record]]:
+        """What it may be about, and surely is. The next sentence is often about the same."""
+        key = tuple({(clause.subject, clause.is_sure): None for clause in sentence.clauses})
+        if key not in self._subjects:
+            subject = _with_parents(in_order(sentence.subject)[:MAX_SUBJECTS])
+            self._subjects[key] = subject, [dossier.record for dossier in _surely_about(sentence)]
+        return self._subjects[key]
+
     def _record_number(self, record: Record) -> int:
         return self.records.setdefault(record.identity, (record, len(self.records)))[1]
 
-    def _quote_number(self, quote: Quote) -> int:
+    def _quote_number(self, quote: tuple[str, str]) -> int:
         if quote not in self.quotes:
             self.quotes[quote] = len(self.quotes)
-            self.room -= len(quote.text)
+            self.room -= len(quote[1])
         return self.quotes[quote]
 
 

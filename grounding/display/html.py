@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import accumulate, pairwise
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 import nh3
@@ -106,7 +107,7 @@ class _Painter:
     """Cuts text wherever a mark starts or ends, and wraps each piece in what covers it."""
 
     def __init__(self, marks: list[_Mark], sentences: Sequence[Span]) -> None:
-        self.waiting = sorted(marks, key=lambda mark: mark.span, reverse=True)
+        self.waiting = sorted(marks, key=attrgetter("span"), reverse=True)
         self.active: list[_Mark] = []
         edges = {position for mark in marks for position in mark.span}
         self.cuts = sorted(edges.union(sentence.start for sentence in sentences))
@@ -115,14 +116,14 @@ class _Painter:
     def paint(self, run: Run) -> Iterator[tuple[int, str]]:
         start, end = run.span
         cuts = self.cuts[bisect_right(self.cuts, start) : bisect_left(self.cuts, end)]
-        shown_cuts = [0, *_shown_offsets(run, cuts), len(run.shown)]
-        pieces = zip(pairwise([start, *cuts, end]), pairwise(shown_cuts), strict=True)
-        for (position, until), (first, last) in pieces:
-            while self.waiting and self.waiting[-1].span.start <= position:
-                self.active.append(self.waiting.pop())
-            piece = escape(run.shown[first:last], quote=False)
+        for position, until, shown in _cut(run, cuts) if cuts else [(start, end, run.shown)]:
             if self.active:
                 self.active = [mark for mark in self.active if mark.span.end > position]
+            while self.waiting and self.waiting[-1].span.start <= position:
+                if (mark := self.waiting.pop()).span.end > position:
+                    self.active.append(mark)
+            piece = escape(shown, quote=False)
+            if self.active:
                 piece = self._wrap(piece, run.linkable)
                 for mark in reversed(self.active):
                     if isinstance(mark, QuietMark):
@@ -131,7 +132,15 @@ class _Painter:
             yield position, piece
 
     def _wrap(self, piece: str, linkable: bool) -> str:
-        if highlights := [mark for mark in self.active if isinstance(mark, Highlight)]:
+        highlights, cards, address = [], [], ""
+        for mark in self.active:
+            if isinstance(mark, Highlight):
+                highlights.append(mark)
+            elif isinstance(mark, CardMark):
+                cards.append(mark.card)
+            elif isinstance(mark, _Autolink):
+                address = address or mark.address
+        if highlights:
             findings = sorted({highlight.finding for highlight in highlights})
             severity = "fatal" if any(highlight.fatal for highlight in highlights) else "lesser"
             anchors = "".join(
@@ -142,8 +151,6 @@ class _Painter:
                 f'{anchors}<mark class="{severity}" data-findings="{_numbers(findings)}">'
                 f"{piece}</mark>"
             )
-        cards = [mark.card for mark in self.active if isinstance(mark, CardMark)]
-        address = next((mark.address for mark in self.active if isinstance(mark, _Autolink)), "")
         if address and linkable:
             return f"{_link_tag(address, cards)}{piece}</a>"
         if cards:
@@ -151,8 +158,15 @@ class _Painter:
         return piece
 
 
+def _cut(run: Run, cuts: list[int]) -> list[tuple[int, int, str]]:
+    """Where each piece starts and ends, and what it shows."""
+    offsets = pairwise([0, *_shown_offsets(run, cuts), len(run.shown)])
+    shown = [run.shown[first:last] for first, last in offsets]
+    return list(zip([run.span.start, *cuts], [*cuts, run.span.end], shown, strict=True))
+
+
 def _shown_offsets(run: Run, cuts: list[int]) -> list[int]:
-    if not cuts or run.shown.isascii():
+    if run.shown.isascii():
         return [cut - run.span.start for cut in cuts]
     ends = list(accumulate(map(len, map(fold, run.shown)), initial=run.span.start))
     return [bisect_left(ends, cut) for cut in cuts]

@@ -1,12 +1,10 @@
 """Picks the few passages of the input that a sentence rests on. Managers see no more than these."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain, islice
+from operator import attrgetter
 
 from grounding.display.shared_words import figures_of, places_of, terms_of
-from grounding.display.stored import Quote
 from grounding.evidence.dossiers import MAX_ENTRIES, Dossier
 from grounding.evidence.english import stems
 from grounding.evidence.lazy import cached_property
@@ -18,9 +16,10 @@ MAX_QUOTES = 4
 """For one sentence."""
 MAX_QUOTE_CHARACTERS = 400
 MAX_CAPTION_CHARACTERS = 80
-MAX_WEIGHED = 12
+MAX_WEIGHED = 8
 """Of the passages on other records that have a sentence's words."""
 LEAD_IN = 60
+_IS_ROW = attrgetter("is_row")
 
 
 @dataclass(eq=False)
@@ -54,48 +53,50 @@ class Quoter:
         self._names = stems([*statements.matcher.names, *statements.dossiers.staff_words])
         self._pieces: dict[Entry, _Piece] = {}
         self._by_dossier: dict[Dossier, list[_Piece]] = {}
-        self._by_term: dict[str, list[_Piece]] = {}
+        self._by_place: dict[int, list[_Piece]] = {}
         self._captions: dict[Passage, str] = {}
 
-    def quotes(self, terms: frozenset[str], subject: Iterable[Dossier]) -> list[Quote]:
-        """Each adds to what those before it share with the sentence. The subject's come first."""
+    def quotes(self, terms: frozenset[str], subject: Iterable[Dossier]) -> list[tuple[str, str]]:
+        """Captions and texts, the subject's first. Each shares more with the sentence."""
         own = [piece for dossier in subject for piece in self._of_dossier(dossier)]
-        chosen, rest = self._cover(terms, own, 1, MAX_QUOTES)
+        chosen, rest = self._cover(terms, own, 1, MAX_QUOTES) if own else ([], terms)
         # Two words may be chance where the subject has notes of its own.
         least = 3 if own else 2
         if len(rest) >= least and (room := MAX_QUOTES - len(chosen)):
-            likely = Counter(chain.from_iterable(map(self._with_term, sorted(rest))))
-            others = sorted(likely, key=likely.__getitem__, reverse=True)[:MAX_WEIGHED]
+            places = self.statements.concordance.likeliest(rest, MAX_WEIGHED)
+            others = [piece for place in places for piece in self._at(place)]
             chosen += self._cover(rest, others, least, room)[0]
-        return [Quote(self._caption(piece.passage), piece.around(terms)) for piece in chosen]
+        return [(self._caption(piece.passage), piece.around(terms)) for piece in chosen]
 
     def _cover(
         self, terms: frozenset[str], pieces: list[_Piece], least: int, room: int
     ) -> tuple[list[_Piece], frozenset[str]]:
         chosen: list[_Piece] = []
-        while pieces and len(chosen) < room:
+        while pieces and len(chosen) < room and len(terms) >= least:
             # A name is in most of its customer's notes, and tells none from another.
             telling = terms - self._names
             scores = {
                 piece: shared - piece.is_row / 2
                 for piece in pieces
-                if (shared := len(piece.terms & (terms if piece.is_row else telling))) >= least
+                if not terms.isdisjoint(piece.terms)
+                and (shared := len(piece.terms & (terms if piece.is_row else telling))) >= least
             }
-            if not (pieces := list(scores)):
+            if not scores:
                 break
-            chosen.append(max(pieces, key=scores.__getitem__))
-            terms -= chosen[-1].terms
-        return sorted(chosen, key=lambda piece: piece.is_row), terms
+            best = max(scores, key=scores.__getitem__)
+            del scores[best]
+            chosen, pieces, terms = [*chosen, best], list(scores), terms - best.terms
+        return sorted(chosen, key=_IS_ROW), terms
 
     def _of_dossier(self, dossier: Dossier) -> list[_Piece]:
         if dossier not in self._by_dossier:
-            self._by_dossier[dossier] = self._of_entries(islice(dossier.entries, MAX_ENTRIES))
+            self._by_dossier[dossier] = self._of_entries(dossier.entries[:MAX_ENTRIES])
         return self._by_dossier[dossier]
 
-    def _with_term(self, term: str) -> list[_Piece]:
-        if term not in self._by_term:
-            self._by_term[term] = self._of_entries(self.statements.entries_holding(term))
-        return self._by_term[term]
+    def _at(self, place: int) -> list[_Piece]:
+        if place not in self._by_place:
+            self._by_place[place] = self._of_entries(self.statements.concordance.entries_at(place))
+        return self._by_place[place]
 
     def _of_entries(self, entries: Iterable[Entry]) -> list[_Piece]:
         made = self._pieces

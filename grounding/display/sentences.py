@@ -1,26 +1,22 @@
 """The sentences that a reviewer can choose, and what the check can say of each."""
 
 from bisect import bisect_right
+from operator import attrgetter
 
 from grounding.check import Examination
 from grounding.evidence.briefing import ResolvedBriefing
+from grounding.evidence.clauses import BLANK, trimmed
 from grounding.evidence.support import unsupported
 from grounding.markup.document import Document, Span
-from grounding.markup.folding import EDGE
+from grounding.markup.folding import readable
 
-_BLANK = f" \t\n{EDGE}"
-_JOINERS = f"{_BLANK},;:—–-·|"
-
-
-def choosable(briefing: ResolvedBriefing) -> list[Span]:
-    """Every sentence and row that shows anything, from its first character on."""
-    spans = (_trimmed(briefing.document, span, _BLANK) for span in briefing.sentences)
-    return [span for span in spans if span.start < span.end]
+_END = attrgetter("end")
+_JOINERS = f"{BLANK},;:—–-·|"
 
 
 def number_at(sentences: list[Span], position: int) -> int:
     """Of the sentence that holds this position, or that the blanks there lead up to."""
-    return min(bisect_right(sentences, position, key=lambda span: span.end), len(sentences) - 1)
+    return min(bisect_right(sentences, position, key=_END), len(sentences) - 1)
 
 
 def agreeing(examination: Examination) -> list[Span]:
@@ -43,16 +39,11 @@ def unsourced(briefing: ResolvedBriefing) -> list[Span] | None:
         goes_on = before is clause.sentence and spans[-1].end == clause.span.start
         spans.append(Span(spans.pop().start, clause.span.end) if goes_on else clause.span)
         before = clause.sentence
-    return [_trimmed(document, span, _JOINERS) for span in spans]
+    return [trimmed(document, span, _JOINERS) for span in spans]
 
 
 def as_read(document: Document, span: Span) -> str:
     """On one line, with a dot between a row's cells."""
-    cells = document[span].replace(EDGE, "").split("\t")
-    return " · ".join(filter(None, (" ".join(cell.split()) for cell in cells)))
-
-
-def _trimmed(document: Document, span: Span, characters: str) -> Span:
-    text = document[span].lstrip(characters)
-    start = span.end - len(text)
-    return Span(start, start + len(text.rstrip(characters)))
+    if (text := document[span]).isprintable() and "  " not in text:
+        return text.strip()
+    return " · ".join(filter(None, map(readable, text.split("\t"))))

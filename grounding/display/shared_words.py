@@ -14,13 +14,14 @@ PHRASE = 3
 
 
 def terms_of(text: str) -> frozenset[str]:
-    return stems_of(text) | figures_of(text)
+    figures = figures_of(text)
+    return stems_of(text) | figures if figures else stems_of(text)
 
 
 def figures_of(text: str) -> frozenset[str]:
     """Any sum is also the term "$", so that a rounded or a wrong one finds the subject's own."""
-    figures = frozenset(map(_term, _FIGURE.findall(text)))
-    return figures | {"$"} if figures and _CURRENCY.search(text) else figures
+    figures = list(map(_term, _FIGURE.findall(text)))
+    return frozenset([*figures, "$"] if figures and _CURRENCY.search(text) else figures)
 
 
 def places_of(text: str) -> dict[str, int]:

@@ -8,7 +8,7 @@ from grounding.citations.citation import Citation
 from grounding.citations.foreign_ids import ForeignId
 from grounding.citations.resolver import Resolver
 from grounding.evidence.amounts import Amount, amounts_in
-from grounding.evidence.clauses import ClauseReader
+from grounding.evidence.clauses import BLANK, ClauseReader, trimmed
 from grounding.evidence.contacts import email_addresses, phone_numbers
 from grounding.evidence.dossiers import Dossiers
 from grounding.evidence.given import Given
@@ -56,6 +56,12 @@ class ResolvedBriefing:
             for block in self.document.blocks
             for span in self.statements.reader.sentence_spans(block)
         ]
+
+    @cached_property
+    def choosable(self) -> list[Span]:
+        """Every sentence and row that shows anything, from its first character on."""
+        spans = [trimmed(self.document, span, BLANK) for span in self.sentences]
+        return [span for span in spans if span.start < span.end]
 
     @cached_property
     def statements(self) -> Statements:

@@ -1,16 +1,19 @@
 """A briefing's sentences and their clauses, and whether each tells a fact."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 from grounding.citations.citation import Citation
-from grounding.evidence.english import ORDERS, is_past, stems, word_set, words_in
+from grounding.evidence.english import ORDERS, is_past, only_words, stems, word_set
+from grounding.evidence.lazy import cached_property
 from grounding.evidence.matching import NOBODY, Subject
 from grounding.markup.document import Cover, Document, Span, TextBlock
+from grounding.markup.folding import EDGE
 
+BLANK = f" \t\n{EDGE}"
 MAX_CLAUSES = 30
 """A longer sentence is a list, and is read in parts: rules look across a clause's sentence."""
 QUOTATION = re.compile(
@@ -52,6 +55,7 @@ _DENIALS = word_set(
     """not no never nobody nothing none neither nor without isn aren wasn weren hasn haven hadn
     doesn don didn won cannot couldn wouldn shouldn"""
 )
+_HEDGES = _MODALS | _DENIALS
 _FACT_AGAIN = word_set("as since because that which who whose but he she they it we a an")
 # "Return visit booked" and "Call: 2" open with a noun, where "Book the visit" opens with an order.
 _AS_A_NOUN = re.compile(
@@ -68,7 +72,6 @@ class Binding(NamedTuple):
     """The customers that it names."""
     is_anchored: bool = False
     """Its own citations, names or words point at its subject."""
-    is_sure: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -85,6 +88,7 @@ class Clause:
     is_advice: bool
     is_condition: bool
     binding: Binding | None = None
+    is_bound_surely: bool = False
 
     @property
     def about(self) -> Binding:
@@ -96,17 +100,18 @@ class Clause:
 
     @property
     def subject(self) -> Subject:
-        return self.about.subject
+        return (self.binding or self.about).subject
 
     @property
     def is_sure(self) -> bool:
-        return self.about.is_sure
+        if self.binding is None:
+            self.sentence.bind()
+        return self.is_bound_surely
 
     @property
     def is_fact(self) -> bool:
         """Neither advice, a plan, a question, a condition nor a denial."""
-        is_hedged = self.is_denial or not _MODALS.isdisjoint(self.words)
-        return not (self.is_advice or self.is_condition or is_hedged)
+        return not (self.is_advice or self.is_condition) and _HEDGES.isdisjoint(self.words)
 
     @property
     def is_denial(self) -> bool:
@@ -128,15 +133,12 @@ class Sentence:
     lead: str
     """The headings, lead-in lines and parent items that it stands under."""
     bind: Callable[[], object]
+    is_row: bool
     clauses: list[Clause] = field(default_factory=list)
 
     @property
-    def is_row(self) -> bool:
-        return self.block.tag == "tr"
-
-    @property
     def subject(self) -> Subject:
-        return NOBODY.union(*(clause.subject for clause in self.clauses))
+        return NOBODY.union(*[clause.subject for clause in self.clauses])
 
 
 class ClauseReader:
@@ -152,9 +154,9 @@ class ClauseReader:
         """The document's text, with blanks where it quotes."""
         self.plain = _blanked(self.own_words, references)
         """The same, with blanks for citations too."""
+        self.only_words = only_words(self.plain)
         unbroken = [Span(start, end - 1) for start, end in self.quotations]
         self._unbroken = Cover(len(text), unbroken + [link.span for link in document.links])
-        self._headers = {row.span: table.rows[0] for table in document.tables for row in table.rows}
         self._sentence_spans: dict[Span, list[Span]] = {}
 
     def sentence_spans(self, block: TextBlock) -> list[Span]:
@@ -162,41 +164,44 @@ class ClauseReader:
         if block.tag == "tr":
             return [block.span]
         if block.span not in self._sentence_spans:
-            self._sentence_spans[block.span] = self._cut(_SENTENCE_END, block.span)
+            cuts = self._cuts(_SENTENCE_END, block.span)
+            self._sentence_spans[block.span] = list(map(Span._make, pairwise(cuts)))
         return self._sentence_spans[block.span]
 
     def sentences(self, block: TextBlock, lead: str, bind: Callable[[], object]) -> list[Sentence]:
-        sentences = []
+        sentences, is_row = [], block.tag == "tr"
         for span in self.sentence_spans(block):
-            pieces = self._cut(_CLAUSE_END, span)
-            size = (
-                len(pieces) if block.tag == "tr" and len(pieces) <= 4 * MAX_CLAUSES else MAX_CLAUSES
-            )
-            for first in range(0, len(pieces), size):
-                some = pieces[first : first + size]
-                sentence = Sentence(Span(some[0].start, some[-1].end), block, lead, bind)
-                sentence.clauses.extend(self._clauses(sentence, some))
-                sentences.append(sentence)
-        return [sentence for sentence in sentences if sentence.clauses]
+            if span.start == span.end:
+                continue
+            cuts = self._cuts(_CLAUSE_END, span)
+            size = len(cuts) if is_row and len(cuts) <= 4 * MAX_CLAUSES + 1 else MAX_CLAUSES
+            for first in range(0, len(cuts) - 1, size):
+                some = cuts[first : first + size + 1]
+                sentence = Sentence(Span(some[0], some[-1]), block, lead, bind, is_row)
+                self._add_clauses(sentence, some)
+                if sentence.clauses:
+                    sentences.append(sentence)
+        return sentences
 
-    def _clauses(self, sentence: Sentence, pieces: list[Span]) -> Iterator[Clause]:
-        header = self._headers.get(sentence.span)
-        headers = list(map(self.document.words, header.cells)) if header else []
-        is_question = self.own_words[slice(*sentence.span)].rstrip().endswith("?")
+    def _add_clauses(self, sentence: Sentence, cuts: list[int]) -> None:
+        headers = self._headers.get(sentence.span, ()) if sentence.is_row else ()
+        is_question = self.own_words[cuts[0] : cuts[-1]].rstrip().endswith("?")
         is_cited = bool(self.citations_in(sentence.span))
         column, is_advice, is_governed, previous = 0, False, False, ", "
-        for span in pieces:
-            text, plain = self.document[span], self.plain[span.start : span.end].lower()
-            words = words_in(plain)
+        for start, end in pairwise(cuts):
+            text, words = self.document.text[start:end], self.only_words[start:end].split()
             first = next(filterfalse(_OPENERS.__contains__, words), "")
             if first in ORDERS or first == "don":
+                plain = self.plain[start:end].lower()
                 is_advice = not _AS_A_NOUN.match(plain, plain.find(first))
             elif is_advice and (first in _FACT_AGAIN or is_past(first)):
                 is_advice = False
             # In "if she agrees, it is closed", the condition governs what follows it.
-            is_governed |= first in _GOVERNING and previous.endswith((", ", "and ", ": ", "\t"))
-            if text.strip(" \t\n\0"):
-                yield Clause(
+            if first in _GOVERNING and previous.endswith((", ", "and ", ": ", "\t")):
+                is_governed = True
+            if words or text.strip(BLANK):
+                span = Span(start, end)
+                clause = Clause(
                     span,
                     text,
                     sentence,
@@ -207,17 +212,31 @@ class ClauseReader:
                     is_advice,
                     is_governed or is_question or first in _CONDITIONS,
                 )
+                sentence.clauses.append(clause)
             if text.endswith(("\t", ";", ": ")):
                 is_advice = is_governed = False
-            column, previous = column + text.endswith("\t"), text
+                column += text[-1] == "\t"
+            previous = text
 
-    def _cut(self, pattern: re.Pattern[str], span: Span) -> list[Span]:
-        pieces, start = [], span.start
-        for end in pattern.finditer(self.document.text, *span):
-            if end.start() not in self._unbroken:
-                pieces.append(Span(start, end.end()))
-                start = end.end()
-        return [*pieces, Span(start, span.end)]
+    def _cuts(self, pattern: re.Pattern[str], span: Span) -> list[int]:
+        """The span's ends, and between them those of the pattern."""
+        found, unbroken = pattern.finditer(self.document.text, *span), self._unbroken
+        return [span.start, *[end.end() for end in found if end.start() not in unbroken], span.end]
+
+    @cached_property
+    def _headers(self) -> dict[Span, list[str]]:
+        """For each row of a table."""
+        headers: dict[Span, list[str]] = {}
+        for table in self.document.tables:
+            words = list(map(self.document.words, table.rows[0].cells))
+            headers |= {row.span: words for row in table.rows}
+        return headers
+
+
+def trimmed(document: Document, span: Span, characters: str) -> Span:
+    text = document.text[span.start : span.end].lstrip(characters)
+    start = span.end - len(text)
+    return Span(start, start + len(text.rstrip(characters)))
 
 
 def _blanked(text: str, spans: list[Span]) -> str:

@@ -10,13 +10,14 @@ from grounding.markup.folding import DASHES
 
 EMAIL = re.compile(r"(?<![\w.+'-])[\w.+'-]{1,64}+@(?:[A-Za-z0-9-]{1,63}+\.){1,8}[A-Za-z]{2,24}")
 DIALLED = re.compile(
-    r"(?=[+(0-9])(?<![\w$€£+-])(?<![0-9][/.,:])(?:\+ ?)?\(?[0-9]++"
+    r"[+(0-9](?<![\w$€£+-].)(?<![0-9][/.,:].)(?:(?<=\+) ?\(?[0-9]|(?<=\()[0-9]|(?<=[0-9]))[0-9]*+"
     # What follows may be a time or a count: "555-0142 10:30", "555-0142 (2nd try)".
     rf"(?:[ ().{DASHES}-]{{1,3}}[0-9]++(?![^\Wx]|[:/][0-9]|%)){{0,8}}+(?![^\Wx]|[:/][0-9]|%)"
 )
 LOCAL = r"(?!\d00.\d\d00)[2-9]\d\d[-. ]\d{4}"
 """Seven digits that are no round range, such as 500-2000."""
 NORTH_AMERICAN = re.compile(r"(?:1\D*)?(?:\d{3}\D*)?\d{3}\D*\d{4}")
+PLAINLY_NORTH_AMERICAN = re.compile(r"(?:\([2-9][0-9]{2}\) |[2-9][0-9]{2}-)[0-9]{3}-[0-9]{4}")
 NO_DIGIT = re.compile("[^0-9]")
 DIGIT_RUN = re.compile(rf"[0-9](?:[ ()./{DASHES}-]{{0,3}}[0-9]){{6,}}+")
 PHONE_WORD = re.compile(
@@ -43,7 +44,11 @@ def email_addresses(text: str) -> Iterator[tuple[Span, str]]:
 def phone_numbers(text: str, region: str) -> Iterator[tuple[Span, str]]:
     """Each number, with the digits that any spelling of it has."""
     for match in DIALLED.finditer(text):
-        if sum(map(str.isdigit, match[0])) < 7 or DATE_OR_RANGE.match(match[0]):
+        if (
+            len(match[0]) < 7
+            or len(NO_DIGIT.sub("", match[0])) < 7
+            or DATE_OR_RANGE.match(match[0])
+        ):
             continue
         before = text[max(match.start() - 40, 0) : match.start()].rpartition("\n")[2]
         if match[0][0] not in "+(" and OTHER_NUMBER_BEFORE.search(before):
@@ -53,7 +58,10 @@ def phone_numbers(text: str, region: str) -> Iterator[tuple[Span, str]]:
         is_announced = bool(PHONE_WORD.search(before))
         if match[0].isdigit() and not is_announced:
             continue
-        # The library is slow, so it only sees what could be a number.
+        # The library is slow, so it only sees what could be a number, and is not plainly one.
+        if region in ("US", "CA") and PLAINLY_NORTH_AMERICAN.fullmatch(match[0]):
+            yield Span(*match.span()), NO_DIGIT.sub("", match[0])
+            continue
         found = phonenumbers.PhoneNumberMatcher(match[0], region, phonenumbers.Leniency.POSSIBLE)
         for phone in found:
             is_home = phone.number.country_code == 1 and "+" not in phone.raw_string

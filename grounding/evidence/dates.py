@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from grounding.evidence.english import CALENDAR, MONTHS, WEEKDAYS, word_set
@@ -29,10 +30,14 @@ _WEEKDAY = _names(WEEKDAYS, "Mon Tues Tue Wed Thurs Thur Thu Fri")
 _NOT_A_DAY = r"(?![0-9%]|[:.,][0-9]|[^\W\d]|[ ]?[ap]\.?m\b)"
 _DAY = "[0-3]?[0-9]"
 _ORDINAL = "(?:st|nd|rd|th)?"
+_MAY_BEGIN = re.compile(
+    r"[0-9ADFJL-OSTWYlnty](?<![\w$€£#/.:-].)"
+    r"(?:(?<=[0-9])(?:[0-9]?(?![0-9])|[0-9]{3}[-/])"
+    r"|(?<=[A-Z])(?i:a[nrsty]|e[bcdpsx]|u[egln]|o[dmnv]|pr|ct|h[iu]|ri)|ast|ext|his|est|o[dmn])"
+)
+"""Where `_DATE` is tried. A search for the whole pattern would stop at every letter."""
 _DATE = re.compile(
     rf"""
-    (?=[0-9A-Zlnty])(?<![\w$€£#/.:-])
-    (?=[0-9A-Z]|(?i:last|next|this|yest|to[dmn]))  # Only to pass over prose quickly.
     (?:
       (?:(?P<named>{_WEEKDAY}|Sat|Sun)\.?,?\ (?:the\ )?)?
       (?:
@@ -79,22 +84,24 @@ def spoken(when: date) -> str:
 
 def dates_told(text: str, span: Span, today: date | None) -> Iterator[Mention]:
     """Those of a briefing, which must be beyond doubt."""
-    for match in _DATE.finditer(text, *span):
+    for match in _dates_in(text, *span):
         before = text[max(match.start() - 12, span.start) : match.start()]
         if match["figures"] and not (match["year3"] or match["named"]):
             is_padded = len(match["figures"]) == 5 or match["mark"] == "/"
             if match["mark"] == "." or not (is_padded and _BEFORE_FIGURES.search(before)):
                 continue
         mention = _mention(match, today)
-        is_shifted = _SHIFTED.search(before) or _SHIFTED_AFTER.match(text, match.end())
-        if mention.days and (mention.form == "date" or not is_shifted):
+        if mention.days and (
+            mention.form == "date"
+            or not (_SHIFTED.search(before) or _SHIFTED_AFTER.match(text, match.end()))
+        ):
             yield mention
 
 
 def days_in(text: str, today: date | None, stamp: Iterable[Day] = ()) -> frozenset[Day]:
     """Every day that a text of the input can mean. Its "Friday" counts from its own dates too."""
     days, loose = set(stamp), []
-    for match in _DATE.finditer(text):
+    for match in _dates_in(text, 0, len(text)):
         if match["weekday"] or match["relative"]:
             loose.append(match)
         elif match["mark"] != "." or match["year3"]:
@@ -105,6 +112,15 @@ def days_in(text: str, today: date | None, stamp: Iterable[Day] = ()) -> frozens
     return frozenset(days)
 
 
+def _dates_in(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    while beginning := _MAY_BEGIN.search(text, start, end):
+        match = _DATE.match(text, beginning.start(), end)
+        start = match.end() if match else beginning.start() + 1
+        if match:
+            yield match
+
+
+@lru_cache(maxsize=1024)
 def nearest(day: Day, today: date) -> date | None:
     found = []
     for year in (today.year - 1, today.year, today.year + 1):
@@ -116,22 +132,34 @@ def nearest(day: Day, today: date) -> date | None:
 def _mention(match: re.Match[str], today: date | None) -> Mention:
     span = Span(*match.span())
     if word := match["relative"]:
-        dates = [today + timedelta(_OFFSETS[word.casefold()])] if today else []
-        return Mention(span, "relative", frozenset(map(day_of, dates)), tuple(dates))
+        return Mention(span, "relative", *_relative_day(word.casefold(), today))
     if word := match["weekday"]:
         shared = _SHARED_WEEK.search(match.string, max(match.start() - 24, 0), match.start())
         which = match["which"] or (shared[1] if shared else "")
         reach = _REACHES.get(which.lower(), range(-7, 8))
-        dates = _weekdays(_WEEKDAY_NUMBERS[word[:3].lower()], today, reach) if today else []
-        return Mention(span, "weekday", frozenset(map(day_of, dates)), tuple(dates))
+        return Mention(span, "weekday", *_weekdays(word[:3].lower(), today, reach))
     days, year = _days(match)
     days = [(month, day) for month, day in days if 1 <= month <= 12 and 1 <= day <= 31]
     return Mention(span, "date", frozenset(days), (), _wrong_weekday(match, days, year, today))
 
 
-def _weekdays(weekday: int, today: date, reach: range) -> list[date]:
-    first = (weekday - today.weekday() - reach.start) % 7
-    return [today + timedelta(days) for days in reach[first::7]]
+_Meant = tuple[frozenset[Day], tuple[date, ...]]
+
+
+@lru_cache(maxsize=256)
+def _relative_day(word: str, today: date | None) -> _Meant:
+    return _after(today, [_OFFSETS[word]])
+
+
+@lru_cache(maxsize=1024)
+def _weekdays(name: str, today: date | None, reach: range) -> _Meant:
+    first = (_WEEKDAY_NUMBERS[name] - today.weekday() - reach.start) % 7 if today else 0
+    return _after(today, reach[first::7])
+
+
+def _after(today: date | None, offsets: Iterable[int]) -> _Meant:
+    dates = tuple(today + timedelta(days) for days in offsets) if today else ()
+    return frozenset(map(day_of, dates)), dates
 
 
 def _days(match: re.Match[str]) -> tuple[list[Day], str | None]:

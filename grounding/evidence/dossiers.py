@@ -1,22 +1,30 @@
 """Each record's evidence: its columns, its passages, and what it belongs to."""
 
+import re
 from collections.abc import Iterable, Iterator
 from datetime import date
+from functools import lru_cache
+from operator import attrgetter
 
 from grounding.citations.resolver import Resolver
 from grounding.evidence.amounts import values_in
 from grounding.evidence.contacts import dialled_digits, email_addresses
 from grounding.evidence.dates import Day
-from grounding.evidence.english import WORD, stems_of, vocabulary
+from grounding.evidence.english import CAPITALISED, stems_of, words_of
 from grounding.evidence.figures import Figures
 from grounding.evidence.lazy import cached_property
 from grounding.evidence.passages import Entry, Passage
-from grounding.markup.folding import caseless, fold
+from grounding.markup.folding import fold
 from grounding.profile import Profile, RecordType
 from grounding.records.record import Record
 
+_RANK = attrgetter("rank")
 MAX_ENTRIES = 300
 """Of one record, that a clause is compared with one by one. With more, it is given the benefit."""
+_NAMES_SOMEONE = re.compile(
+    r"customer|contact|account|compan|client|requester|caller|reporter|organi[sz]ation|name$",
+    re.IGNORECASE,
+)
 
 
 class Evidence:
@@ -24,11 +32,14 @@ class Evidence:
 
     def __init__(self) -> None:
         self.passages: list[Passage] = []
-        self.columns: list[Entry] = []
+
+    @cached_property
+    def columns(self) -> list[Entry]:
+        return []
 
     @cached_property
     def entries(self) -> list[Entry]:
-        return [*(entry for passage in self.passages for entry in passage.entries), *self.columns]
+        return [entry for passage in self.passages for entry in passage.entries] + self.columns
 
     @cached_property
     def text(self) -> str:
@@ -37,7 +48,7 @@ class Evidence:
     @cached_property
     def words(self) -> frozenset[str]:
         headings = {passage.heading[-500:] for passage in self.passages}
-        return frozenset(WORD.findall(caseless(vocabulary("\n".join([self.text, *headings])))))
+        return words_of("\n".join([self.text, *headings]))
 
     @cached_property
     def stems(self) -> frozenset[str]:
@@ -72,13 +83,32 @@ class Dossier(Evidence):
         """The input names it."""
         self.parents: list[Dossier] = []
         self.children: list[Dossier] = []
+        self.rank = (not is_party, record.identity)
+        self._today = today
+
+    @cached_property
+    def fields(self) -> list[tuple[str, str]]:
+        """Its own columns, each a label and a text."""
         type_, row = self.type, self.record.row
-        shown = (type_.title, type_.work and type_.work.state, *type_.show)
-        self.columns = [
-            Entry(column.replace("_", " "), fold(type_.word_for(column, row[column])), None, today)
-            for column in shown
-            if column and row[column]
+        return [
+            (label, fold(type_.word_for(column, row[column]) if is_coded else row[column]))
+            for column, label, is_coded in _shown_columns(type_)
+            if row[column]
         ]
+
+    @cached_property
+    def columns(self) -> list[Entry]:
+        return [Entry(label, text, None, self._today) for label, text in self.fields]
+
+    @property
+    def called(self) -> list[str]:
+        """The names of the customer and the contacts that it holds."""
+        names = [fold(self.record.title)] if self.is_party else []
+        for fields in (self.fields, *[passage.fields for passage in self.passages]):
+            names += [
+                t for label, t in fields if _names_someone(label) and CAPITALISED.fullmatch(t)
+            ]
+        return names
 
     @property
     def is_closed(self) -> bool:
@@ -98,11 +128,11 @@ class Dossier(Evidence):
 
     @cached_property
     def own_stems(self) -> frozenset[str]:
-        return self.name_stems.union(*(passage.own_stems for passage in self.passages))
+        return self.name_stems.union(*[passage.own_stems for passage in self.passages])
 
     @cached_property
     def name_stems(self) -> frozenset[str]:
-        return stems_of(" ".join(entry.text for entry in self.columns))
+        return stems_of(" ".join([text for _, text in self.fields]))
 
     @cached_property
     def title_stems(self) -> frozenset[str]:
@@ -132,10 +162,10 @@ class Dossiers:
     def of(self, record: Record) -> Dossier | None:
         if dossier := self.by_identity.get(record.identity):
             return dossier
-        if record.type in self._staff:
+        if record.type.name in self._staff:
             self._cited_staff.add(record.title)
             return None
-        dossier = Dossier(record, record.type in self._parties, self.today)
+        dossier = Dossier(record, record.type.name in self._parties, self.today)
         self.by_identity[record.identity] = dossier
         for name, column in record.type.belongs_to.items():
             if (parent := self._related(name, record.row[column])) and parent is not dossier:
@@ -152,14 +182,15 @@ class Dossiers:
     @cached_property
     def column_words(self) -> frozenset[str]:
         """Those of the records themselves, and of the staff."""
-        columns = {entry.text for dossier in self for entry in dossier.columns}
-        return self.staff_words.union(WORD.findall(caseless(" ".join(columns))))
+        columns = {text for dossier in self for _, text in dossier.fields}
+        return self.staff_words | words_of(" ".join(columns))
 
     @cached_property
     def staff_words(self) -> frozenset[str]:
         """The words of the names of those who own these records, or are cited."""
-        names = {self.resolver.owner_name(d.record) for d in self if d.type.work}
-        return frozenset(WORD.findall(caseless(" ".join(names | self._cited_staff))))
+        owned = {(d.type.name, d.record.row[d.type.work.owner]): d for d in self if d.type.work}
+        names = {self.resolver.owner_name(dossier.record) for dossier in owned.values()}
+        return words_of(" ".join(names | self._cited_staff))
 
 
 def with_parents(dossiers: Iterable[Dossier]) -> set[Dossier]:
@@ -172,13 +203,26 @@ def families(dossiers: Iterable[Dossier]) -> frozenset[Dossier]:
 
 def in_order(dossiers: Iterable[Dossier]) -> list[Dossier]:
     """The same on every run, which a set's order is not."""
-    return sorted(dossiers, key=lambda dossier: (not dossier.is_party, dossier.record.identity))
+    return sorted(dossiers, key=_RANK)
 
 
-def _roles(profile: Profile) -> tuple[set[RecordType], set[RecordType]]:
+@lru_cache(maxsize=256)
+def _shown_columns(type_: RecordType) -> list[tuple[str, str, bool]]:
+    """Each with its label, and whether it holds codes."""
+    shown = filter(None, (type_.title, type_.work and type_.work.state, *type_.show))
+    return [(c, c.replace("_", " "), isinstance(type_.choices.get(c), dict)) for c in shown]
+
+
+@lru_cache(maxsize=1024)
+def _names_someone(label: str) -> bool:
+    return bool(_NAMES_SOMEONE.search(label))
+
+
+def _roles(profile: Profile) -> tuple[set[str], set[str]]:
     """The types that are customers and the like, and those that are only ever owners."""
     types = profile.records.values()
-    parents = {profile.records[name] for type_ in types for name in type_.belongs_to}
-    owners = {profile.records[t.work.owner_type] for t in types if t.work and t.work.owner_type}
-    parties = {t for t in types if t.named or (t in parents and not (t.belongs_to or t.work))}
+    parents = {name for type_ in types for name in type_.belongs_to}
+    owners = {t.work.owner_type for t in types if t.work and t.work.owner_type}
+    heads = {t.name for t in types if not (t.belongs_to or t.work)}
+    parties = {t.name for t in types if t.named} | (parents & heads)
     return parties, owners - parents

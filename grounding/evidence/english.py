@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
-from itertools import chain
 
 from grounding.markup.folding import caseless
 
@@ -13,9 +11,13 @@ def word_set(words: str) -> frozenset[str]:
 
 
 WORD = re.compile(r"[^\W\d_]{2,40}")
-_ASCII_WORD = re.compile("[a-z][a-z]{1,39}")
-_ONLY_LETTERS = bytes(code if code > 127 or chr(code).isalpha() else 32 for code in range(256))
-"""Blanks out all other ASCII. Splitting at the blanks is several times as quick as `WORD`."""
+CAPITALISED = re.compile(
+    r"[A-ZÀ-ÞĀ-Ž](?<![\w@.].)[^\W\d_]++(?:(?:['’]s)?(?: & |[ -])[A-ZÀ-ÞĀ-Ž][^\W\d_]++)*+"
+)
+_ASCII_LETTERS = bytes(c if c > 127 or chr(c).isalpha() else 32 for c in range(256)).lower()
+_FOREIGN_MARK = re.compile(r"[^\x00-\x7f](?<=[\W\d])")
+_LONE_LETTER = re.compile(" [^ ](?![^ ])")
+_LONGEST_WORD = 40
 _CACHED_WORDS = 50_000
 MONTHS = "january february march april may june july august september october november december"
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
@@ -87,11 +89,18 @@ _ENDING = re.compile(
 )
 
 
-@lru_cache(maxsize=_CACHED_WORDS)
-def stem(word: str) -> str:
-    """What a word shares with its other forms. Empty for one that says nothing of a record."""
-    word = caseless(word)
-    if word in _NO_CONTENT:
+class _Stems(dict[str, str]):
+    def __missing__(self, word: str) -> str:
+        found = _stem(caseless(word[:_LONGEST_WORD]))
+        if len(self) >= _CACHED_WORDS:
+            self.clear()
+        if len(word) <= _LONGEST_WORD:
+            self[word] = found
+        return found
+
+
+def _stem(word: str) -> str:
+    if len(word) < 2 or word in _NO_CONTENT:
         return ""
     word = _IRREGULAR.get(word, word)
     for _ in range(2):
@@ -99,41 +108,32 @@ def stem(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
 
 
+stem = _Stems().__getitem__
+"""What a word shares with its other forms. Empty for one that says nothing of a record."""
+
+
 def stems(words: Iterable[str]) -> frozenset[str]:
     return frozenset(filter(None, map(stem, words)))
 
 
-class _Stems(dict[bytes, tuple[str, ...]]):
-    """Of a run of letters. It is one word, unless a curly quote or the like stands in it."""
-
-    def __missing__(self, run: bytes) -> tuple[str, ...]:
-        found = tuple(stems(WORD.findall(run.decode())))
-        if len(self) >= _CACHED_WORDS:
-            self.clear()
-        if len(run) <= 40:
-            self[run] = found
-        return found
-
-
-_STEMS = _Stems()
-
-
 def stems_of(text: str) -> frozenset[str]:
-    return frozenset(chain.from_iterable(map(_STEMS.__getitem__, _runs(text))))
+    return frozenset(filter(None, map(stem, _letters(text).split())))
 
 
-def vocabulary(text: str) -> str:
-    """Each of its words once, in no order, which leaves a pattern less to scan."""
-    return b" ".join(set(_runs(text))).decode()
+def words_of(text: str) -> frozenset[str]:
+    """Without case or accents."""
+    return frozenset(caseless(_letters(text)).split())
 
 
-def _runs(text: str) -> list[bytes]:
-    return text.encode(errors="replace").translate(_ONLY_LETTERS).split()
+def only_words(text: str) -> str:
+    """In lower case and as long, with blanks for all but its words. Any stretch splits quickly."""
+    return _LONE_LETTER.sub("  ", f" {_letters(text)}")[1:]
 
 
-def words_in(text: str) -> list[str]:
-    """In lower case."""
-    return (_ASCII_WORD if text.isascii() else WORD).findall(text.lower())
+def _letters(text: str) -> str:
+    if not text.isascii():
+        text = _FOREIGN_MARK.sub(" ", text).replace("İ", "I").lower()  # İ would become two.
+    return text.encode().translate(_ASCII_LETTERS).decode()
 
 
 def is_past(word: str) -> bool:
@@ -143,8 +143,9 @@ def is_past(word: str) -> bool:
 
 def is_english(words: list[str]) -> bool:
     """`words` are in lower case. A text of bare labels and numbers counts as English."""
-    foreign = sum(map(_FOREIGN.__contains__, words))
-    return not foreign or foreign * 2 <= sum(map(GRAMMAR.__contains__, words))
+    if _FOREIGN.isdisjoint(words):
+        return True
+    return sum(map(_FOREIGN.__contains__, words)) * 2 <= sum(map(GRAMMAR.__contains__, words))
 
 
 def number_value(written: str) -> int:

@@ -6,6 +6,7 @@ from string import ascii_uppercase
 
 from grounding.evidence.choices import Choices
 from grounding.evidence.dossiers import Dossier, Dossiers, families, with_parents
+from grounding.evidence.lazy import cached_property
 from grounding.evidence.matching import MAX_SHARERS, NOBODY, Matcher, Subject
 from grounding.evidence.passages import Passage, Passages
 from grounding.records.record import Record
@@ -16,7 +17,20 @@ MAX_OWNERS = 5
 """Of one passage."""
 LONG_NOTE = 30
 """In words. Such a note may cite one record and tell of its customer's others too."""
-_BARE_DIGITS = re.compile(r"(?<![\w$€£.,/-])[0-9]{4,12}(?![\w/-]|[.,][0-9])")
+_BARE_DIGITS = re.compile(r"[0-9](?<![\w$€£.,/-].)[0-9]{3,11}(?![\w/-]|[.,][0-9])")
+
+
+class _ByNumber:
+    def __init__(self, dossiers: Dossiers) -> None:
+        self._dossiers = dossiers
+
+    @cached_property
+    def whole(self) -> dict[str, Dossier]:
+        return {n.replace("-", ""): d for d in self._dossiers for n in d.record.numbers}
+
+    @cached_property
+    def digits(self) -> dict[str, Dossier]:
+        return {number.lstrip(ascii_uppercase): d for number, d in self.whole.items()}
 
 
 def file_passages(
@@ -25,13 +39,15 @@ def file_passages(
     by_name = {name: dossiers.of(r) for name, r in passages.records(dossiers.resolver).items()}
     for record in cited:
         dossiers.of(record)
-    by_number = {number.replace("-", ""): d for d in dossiers for number in d.record.numbers}
+    by_number = _ByNumber(dossiers)
 
     about: dict[Passage | None, Subject] = {None: NOBODY}
     loose = []
     for passage in passages.all:
-        own = {by_name.get(name) or by_number.get(str(name)) for name in passage.names}
-        about[passage] = _owners({*filter(None, own), *about[passage.parent]})
+        own = {by_name.get(name) or by_number.whole.get(str(name)) for name in passage.names}
+        about[passage] = about[passage.parent]
+        if any(own):
+            about[passage] = _owners({*filter(None, own), *about[passage]})
         for dossier in filter(None, own):
             dossier.is_given = True
         # Whatever is said among many records may be any record's.
@@ -48,9 +64,8 @@ def file_passages(
     types = {dossier.type for dossier in dossiers if not (dossier.is_party or dossier.children)}
     dossiers.are_told_apart &= types <= {dossier.type for dossier in dossiers if dossier.is_given}
     matcher = Matcher(dossiers, choices)
-    by_digits = {number.lstrip(ascii_uppercase): d for number, d in by_number.items()}
     for passage in loose[:MAX_MATCHED] if dossiers.by_identity else ():
-        about[passage] = _guess(passage, matcher, by_digits, about.get(passage.parent, NOBODY))
+        about[passage] = _guess(passage, matcher, by_number, about.get(passage.parent, NOBODY))
     for passage in loose:
         _file(passage, about[passage], dossiers)
     if any(about[passage] for passage in loose):
@@ -71,12 +86,10 @@ def _file(passage: Passage, owners: Subject, dossiers: Dossiers) -> None:
         evidence.passages.append(passage)
 
 
-def _guess(
-    passage: Passage, matcher: Matcher, by_digits: dict[str, Dossier], above: Subject
-) -> Subject:
+def _guess(passage: Passage, matcher: Matcher, by_number: _ByNumber, above: Subject) -> Subject:
     text = passage.text
-    digits = (d for d in _BARE_DIGITS.findall(text) if not re.fullmatch("(19|20)..", d))
-    if numbered := set(filter(None, map(by_digits.get, digits))):
+    digits = [d for d in _BARE_DIGITS.findall(text) if not re.fullmatch("(19|20)..", d)]
+    if numbered := set(filter(None, (by_number.digits.get(each) for each in digits))):
         return _owners(numbered)
     named = matcher.named_in(text)
     if above and named <= families(above):

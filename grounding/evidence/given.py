@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from grounding.citations.foreign_ids import LETTERS_AND_DIGITS
 from grounding.citations.numbers import Number, number_reader
-from grounding.evidence.english import vocabulary
+from grounding.evidence.english import words_of
 from grounding.evidence.lazy import cached_property
 from grounding.markup.folding import DASHES, EDGE, caseless, fold, squeeze
 from grounding.profile import Profile
@@ -60,7 +60,7 @@ class Given:
     def has_word(self, word: str) -> bool:
         """`word` is in lower case. It may be a plural, or a name cut short."""
         forms = [word, f"{word}s", word.removesuffix("s")]
-        return not self._tokens.isdisjoint(forms) or word in self._more_words
+        return not self._words.isdisjoint(forms) or word in self._short_names
 
     def has_number(self, number: str) -> bool:
         return self.has_token(number) or squeeze(number) in self.numbers
@@ -105,10 +105,13 @@ class Given:
         return found[0].intersection(*found[1:]) if len(found) > 1 else next(iter(found), set())
 
     @cached_property
-    def _more_words(self) -> set[str]:
+    def _words(self) -> frozenset[str]:
+        return words_of(self.text)
+
+    @cached_property
+    def _short_names(self) -> set[str]:
         names = set(re.findall(r"[A-Z][a-z]{4,}", self.text))
-        short = {name[:end].lower() for name in names for end in range(3, len(name) + 1)}
-        return short.union(re.findall(r"[^\W\d_]+", vocabulary(self.caseless)))
+        return {name[:end].lower() for name in names for end in range(3, len(name) + 1)}
 
     @cached_property
     def _spellings(self) -> set[str]:

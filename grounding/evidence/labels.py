@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -30,9 +31,11 @@ class Labels:
     def line_at(self, position: int) -> int:
         return bisect_right(self._starts, position) - 1
 
-    def of(self, position: int) -> list[Label]:
+    def of(self, position: int) -> Iterator[Label]:
         """Of the figure that starts here, the most telling first."""
-        return [label for label in (self._before(position), *self.headings(position)) if label.text]
+        if (before := self._before(position)).text:
+            yield before
+        yield from (label for label in self.headings(position) if label.text)
 
     def headings(self, position: int) -> list[Label]:
         """Its column's and its row's, if it stands in a table."""

@@ -1,16 +1,15 @@
 """Which records some words are about: by the names in them, then by their rarer words."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from grounding.evidence.choices import Choices
 from grounding.evidence.dossiers import Dossier, Dossiers, families
-from grounding.evidence.english import WORD, stem, stems, stems_of
+from grounding.evidence.english import CAPITALISED, WORD, stem, stems, stems_of, words_of
 from grounding.evidence.everyday import is_everyday
 from grounding.evidence.lazy import cached_property
-from grounding.markup.folding import caseless, fold
+from grounding.markup.folding import caseless
 
 Subject = frozenset[Dossier]
 NOBODY: Subject = frozenset()
@@ -25,13 +24,6 @@ MAX_SHARERS = 12
 _DESK_WORDS = stems_of(
     """work call reach check send ask issue problem customer client request update confirm book
     email phone reply answer wait expect tell look start help find follow use try keep let know"""
-)
-CAPITALISED = re.compile(
-    r"[A-ZÀ-ÞĀ-Ž](?<![\w@.].)[^\W\d_]++(?:(?:['’]s)?(?: & |[ -])[A-ZÀ-ÞĀ-Ž][^\W\d_]++)*+"
-)
-_NAMES_SOMEONE = re.compile(
-    r"customer|contact|account|compan|client|requester|caller|reporter|organi[sz]ation|name$",
-    re.IGNORECASE,
 )
 
 
@@ -136,8 +128,8 @@ class Matcher:
         """The words of customers' and contacts' names, in lower case."""
         names = defaultdict(set)
         for dossier in self.dossiers:
-            for name in _names_of(dossier):
-                for word in WORD.findall(caseless(name)):
+            if dossier.is_party or not dossier.parents:
+                for word in words_of(" ".join(dossier.called)):
                     names[word].add(dossier)
         return {
             word: frozenset(called)
@@ -146,24 +138,25 @@ class Matcher:
         }
 
     @cached_property
+    def pointers(self) -> frozenset[str]:
+        """The stems that can turn a clause to another subject."""
+        return stems(self.names).union(self._rare_words, self.labels)
+
+    @cached_property
     def _telling_words(self) -> dict[Dossier, frozenset[str]]:
-        untelling = _DESK_WORDS.union(
-            self.choices.stems, self.labels, stems(self.dossiers.staff_words)
-        )
         words = {}
-        for dossier in (d for d in self.dossiers if not d.is_party):
-            # A customer's name is in all of its rows, but "coffee" may be what one is about.
-            own = dossier.own_stems.difference(*(parent.name_stems for parent in dossier.parents))
-            own = own.difference(*map(stems_of, _names_of(dossier)))
-            words[dossier] = (
-                own.union(dossier.title_stems if dossier.record.title else ()) - untelling
-            )
+        for dossier in self.dossiers:
+            if not dossier.is_party:
+                names = [parent.name_stems for parent in dossier.parents]
+                words[dossier] = _without(dossier, names or map(stems_of, dossier.called))
         return words
 
     @cached_property
     def _rare_words(self) -> set[str]:
         sharers = Counter(chain.from_iterable(self._telling_words.values()))
-        return {word for word, count in sharers.items() if count <= MAX_SHARERS}
+        return {word for word, count in sharers.items() if count <= MAX_SHARERS}.difference(
+            _DESK_WORDS, self.choices.stems, self.labels, stems(self.dossiers.staff_words)
+        )
 
     def _weights_of(self, word: str) -> list[tuple[Dossier, float]]:
         if word not in self._weights:
@@ -180,10 +173,10 @@ def _has_all(dossiers: Subject, words: frozenset[str]) -> bool:
     return not words.difference(*(dossier.own_stems for dossier in dossiers))
 
 
-def _names_of(dossier: Dossier) -> Iterator[str]:
-    if dossier.is_party:
-        yield fold(dossier.record.title)
-    if dossier.is_party or not dossier.parents:
-        for entry in dossier.entries:
-            if _NAMES_SOMEONE.search(entry.label) and CAPITALISED.fullmatch(entry.text):
-                yield entry.text
+def _without(dossier: Dossier, names: Iterable[frozenset[str]]) -> frozenset[str]:
+    """A customer's name is in all of its rows, but "coffee" may be what one is about."""
+    words = dossier.own_stems
+    for name in names:
+        if not name.isdisjoint(words):
+            words -= name - dossier.title_stems if dossier.record.title else name
+    return words

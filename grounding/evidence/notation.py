@@ -63,6 +63,7 @@ _GROUPED = re.compile(
     r"([1-9][0-9]{0,2}(?:(?:,[0-9]{2}){1,4}(?=,))?([,.'’ ])[0-9]{3}(?:\2[0-9]{3}){0,5})"
     r"(?:(?!\2)[.,]([0-9]+))?"
 )
+_PLAIN = re.compile(r"(?:[0-9]++|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,5})\.[0-9]{1,2}")
 _DECIMAL = re.compile(r"([0-9]+)[.,]([0-9]+)")
 _MINUS = re.compile(r"(?:(?<![\w°])[-−–]|minus )\Z")
 _FIELD = re.compile("[^,]+")
@@ -97,6 +98,8 @@ def readings(number: str) -> list[Reading]:
     """1,840.50 and 1.840,50 are one value, 1.840 may be either of two, and 10.2.3 is none."""
     if number.isdigit():
         return [(float(number), 1.0)]
+    if _PLAIN.fullmatch(number):
+        return [(float(number.replace(",", "")), 0.1 if number[-2] == "." else 0.01)]
     found = []
     if grouped := _GROUPED.fullmatch(number):
         found.append(_reading(re.sub("[^0-9]", "", grouped[1]), grouped[3] or ""))

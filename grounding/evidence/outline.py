@@ -41,8 +41,11 @@ class Part:
     """Its fields are one thing, such as a note and its date."""
 
     def add(self, label: str, text: str) -> None:
-        if text := fold(text).replace(EDGE, "").replace("\n", " ").strip():
-            self.fields.append((fold(label).replace(EDGE, ""), text))
+        text = text.replace("\n", " ")
+        if not ((both := label + text).isascii() and both.isprintable()):
+            label, text = fold(label).replace(EDGE, ""), fold(text).replace(EDGE, "")
+        if text := text.strip():
+            self.fields.append((label, text))
 
 
 def outline(texts: Iterable[str]) -> list[Part]:
@@ -77,10 +80,14 @@ class _Reader:
             except (ValueError, RecursionError):
                 position, failures = start.end(), failures + 1
                 continue
-            _Lines(self, parent).read(text[done : start.start()])
+            self._plain(text[done : start.start()], parent)
             self._json(value, "", self.part(parent, is_object=True), depth, is_new=True)
             done = position
-        _Lines(self, parent).read(text[done:])
+        self._plain(text[done:], parent)
+
+    def _plain(self, text: str, parent: Part | None) -> None:
+        if text and not text.isspace():
+            _Lines(self, parent).read(text)
 
     def _json(
         self, value: object, label: str, part: Part, depth: int, is_new: bool = False
@@ -92,7 +99,10 @@ class _Reader:
             if any(map(str.isdigit, label)):  # An object may be filed under its record's number.
                 own.add("", label)
             for key, member in value.items():
-                self._json(member, key, own, depth + 1)
+                if isinstance(member, str) and depth < MAX_DEPTH:
+                    self._text(key, member, own, depth + 1)
+                else:
+                    self._json(member, key, own, depth + 1)
         elif isinstance(value, list):
             for member in value:
                 self._json(member, label, part, depth + 1)
@@ -100,7 +110,7 @@ class _Reader:
             self._text(label, str(value), part, depth)
 
     def _text(self, label: str, text: str, part: Part, depth: int) -> None:
-        is_document = text.count("\n") > 1 or _JSON_START.match(text)
+        is_document = text.count("\n") > 1 or (text[:1] in "{[" and _JSON_START.match(text))
         if is_document and depth < MAX_DEPTH:
             self.read(text, part, depth + 10)
         else:

@@ -1,7 +1,7 @@
 """The parts of the input, with the records that each one names."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import islice
@@ -65,29 +65,36 @@ class Passage:
     today: date | None
     names: list[Number | Target] = field(default_factory=list)
     """The numbers and record links in it."""
+    has_links: bool = True
+
+    @cached_property
+    def fields(self) -> list[tuple[str, str]]:
+        fields = self.part.fields
+        if self.has_links:
+            fields = [(label, _without_links(text)) for label, text in fields]
+        if self.part.is_object and not self.names and any(t.count(" ") > 4 for _, t in fields):
+            # A note, its date and its author are read together.
+            return [("", " · ".join([text for _, text in fields]))]
+        return fields
 
     @cached_property
     def entries(self) -> list[Entry]:
-        fields = [(label, _without_links(text)) for label, text in self.part.fields]
-        if self.part.is_object and not self.names and any(t.count(" ") > 4 for _, t in fields):
-            # A note, its date and its author are read together.
-            fields = [("", " · ".join(text for _, text in fields))]
         return [
             Entry(label, piece, self, self.today)
-            for label, text in fields
+            for label, text in self.fields
             for piece in (_SENTENCE_END.split(text) if len(text) > LONG_ENTRY else [text])
             if piece
         ]
 
     @cached_property
     def text(self) -> str:
-        lines = (f"{label}: {text}" if label else text for label, text in self.part.fields)
+        lines = [f"{label}: {text}" if label else text for label, text in self.part.fields]
         return _without_links("\n".join(lines))
 
     @cached_property
     def own_stems(self) -> frozenset[str]:
         """Those of its values, without the labels that all such passages have."""
-        values = (text for _, text in self.part.fields if "@" not in text or " " in text)
+        values = [text for _, text in self.part.fields if "@" not in text or " " in text]
         return stems_of(_without_links("\n".join(values)))
 
     @cached_property
@@ -122,7 +129,10 @@ class Passages:
         self._records: dict[Number | Target, Record] | None = None
         by_part: dict[Part | None, Passage] = {}
         for part in outline(texts):
-            by_part[part] = Passage(part, by_part.get(part.parent), today, list(self._names(part)))
+            # With its label, a bare number under "Ticket" is one.
+            text = "\t".join([f"{label}: {text}" for label, text in part.fields])
+            parent, has_links = by_part.get(part.parent), "/" in text or "\\" in text
+            by_part[part] = Passage(part, parent, today, self._names(text), has_links)
         self.all = list(by_part.values())
         distinct = dict.fromkeys(name for passage in self.all for name in passage.names)
         self.looked_up = {name: name.lookups for name in islice(distinct, MAX_LOOKED_UP)}
@@ -135,14 +145,13 @@ class Passages:
             self._records = {name: record for name, record in found if record}
         return self._records
 
-    def _names(self, part: Part) -> Iterator[Number | Target]:
-        # With its label, a bare number under "Ticket" is one.
-        text = "\t".join(f"{label}: {text}" for label, text in part.fields)
-        yield from (number for _, number in self._numbers.find(text))
+    def _names(self, text: str) -> list[Number | Target]:
+        names: list[Number | Target] = [number for _, number in self._numbers.find(text)]
         if "/" in text and self._links_read <= 4 * MAX_LOOKED_UP:
             for _, target in self._links.find(text):
                 self._links_read += 1
-                yield target
+                names.append(target)
+        return names
 
 
 def _without_links(text: str) -> str:

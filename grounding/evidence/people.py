@@ -6,8 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from grounding.evidence.english import CALENDAR, GRAMMAR, ORDERS, WORD
-from grounding.evidence.matching import CAPITALISED
+from grounding.evidence.english import CALENDAR, CAPITALISED, GRAMMAR, ORDERS, WORD
 from grounding.markup.document import Span
 from grounding.markup.folding import caseless
 

@@ -127,7 +127,8 @@ class Roles:
 
     def _is_priced(self, figure: re.Match[str]) -> bool:
         """In "stock worth 12000 sits inside", what looks like a plural is a verb."""
-        last = [word for label in self.labels.of(figure.start())[:1] for word in _words(label)[-1:]]
+        label = next(self.labels.of(figure.start()), None)
+        last = _words(label)[-1:] if label else []
         return len(figure["number"]) > 2 and any(map(MONEY.fullmatch, last))
 
     def _verdict(self, figure: re.Match[str]) -> bool | None:

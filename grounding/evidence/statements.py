@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, islice
 from operator import attrgetter, itemgetter
@@ -10,10 +9,12 @@ from operator import attrgetter, itemgetter
 from grounding.evidence.amounts import Amount, bounds
 from grounding.evidence.choices import Choices
 from grounding.evidence.clauses import Clause, ClauseReader, Sentence
+from grounding.evidence.concordance import Concordance
 from grounding.evidence.dossiers import (
     MAX_ENTRIES,
     Dossier,
     Dossiers,
+    families,
     in_order,
     with_parents,
 )
@@ -26,9 +27,8 @@ from grounding.evidence.people import Name, names_in
 from grounding.evidence.subjects import Reading, read_blocks
 from grounding.markup.document import Span
 from grounding.records.record import Record
+from grounding.records.values import as_dates
 
-MAX_HOLDERS = 200
-"""A word that more entries hold finds none of them."""
 _START = attrgetter("span.start")
 _LIST_OF_FIGURES = re.compile(r"[0-9]\w{0,2}(?: [A-Z]\w+)? (?:and|or) (?:[A-Z]\w+ |[$€£])?[0-9]")
 
@@ -42,13 +42,19 @@ class Statements:
         self._scopes: dict[Clause, set[Dossier]] = {}
         self.readings = read_blocks(reader, lambda: self.matcher)
         self._starts = [reading.block.span.start for reading in self.readings]
-        self.is_english = is_english([*chain.from_iterable(each.words for each in self.readings)])
+        words = reader.only_words.split()
+        self._words, self.is_english = frozenset(words), is_english(words)
 
     @cached_property
     def records(self) -> list[Record]:
         """Those that are cited, or that the input names."""
         records = [*self._cited, *self.passages.records(self._dossiers.resolver).values()]
         return list({record.identity: record for record in records}.values())
+
+    @cached_property
+    def has_date_columns(self) -> bool:
+        shown = {record.row[column] for record in self.records for column in record.type.show}
+        return any(map(as_dates, shown))
 
     @cached_property
     def choices(self) -> Choices:
@@ -61,6 +67,10 @@ class Statements:
     @property
     def dossiers(self) -> Dossiers:
         return self.matcher.dossiers
+
+    @cached_property
+    def concordance(self) -> Concordance:
+        return Concordance(self.passages.all)
 
     @cached_property
     def names(self) -> list[Name]:
@@ -85,11 +95,12 @@ class Statements:
         index = bisect_right(sentences, sentence.span.start, key=_START)
         return sentences[index] if index < len(sentences) else None
 
-    def with_any(self, words: frozenset[str]) -> Iterator[Clause]:
+    def with_any(self, words: frozenset[str]) -> list[Clause]:
         """Most blocks are passed over at this cost, and never meet a rule's pattern."""
-        for reading in self.readings:
-            if not words.isdisjoint(reading.words):
-                yield from (c for c in reading.clauses if not words.isdisjoint(c.words))
+        if not (words := words & self._words):
+            return []
+        readings = [each for each in self.readings if not words.isdisjoint(each.words)]
+        return [c for each in readings for c in each.clauses if not words.isdisjoint(c.words)]
 
     def matching(self, pattern: re.Pattern[str]) -> Iterator[Clause]:
         clauses = (self.clause_at(match.start()) for match in pattern.finditer(self.reader.plain))
@@ -100,7 +111,7 @@ class Statements:
         if (reading := self.reading_at(span.start)) and (doubted := self.clause_at(span.start)):
             for clause in reading.clauses if in_its_block and doubted.is_sure else [doubted]:
                 if not clause.subject.isdisjoint(doubted.subject):
-                    clause.binding = clause.about._replace(is_sure=False)
+                    clause.is_bound_surely = False
 
     def own_text(self, clause: Clause) -> str:
         """Its text, with blanks where it quotes."""
@@ -117,18 +128,17 @@ class Statements:
         return self._scopes[clause]
 
     def _scope_of(self, clause: Clause) -> set[Dossier]:
-        near = (d for each in clause.subject | clause.about.named for d in each.family)
-        described = {d for d in near if not d.is_party and self.describes(clause, d)}
+        own = clause.subject | clause.about.named
+        near = () if self.matcher.pointers.isdisjoint(clause.stems) else families(own) - own
+        described = [d for d in near if not d.is_party and self.describes(clause, d)]
         # "A and B shipped on June 9 and June 2" is cut in two, and all of it is about both.
         listed = clause.sentence.subject if _LIST_OF_FIGURES.search(clause.text) else ()
-        return with_parents({*clause.subject, *clause.about.named, *described, *listed})
+        return with_parents(own.union(described, listed))
 
     def entries_for(self, clause: Clause) -> list[Entry]:
         """Those of its scope. Past `MAX_ENTRIES`, the list is cut short."""
-        entries = (
-            entry for dossier in in_order(self.scope_of(clause)) for entry in dossier.entries
-        )
-        return list(islice(entries, MAX_ENTRIES + 1))
+        entries = [dossier.entries for dossier in in_order(self.scope_of(clause))]
+        return list(islice(chain.from_iterable(entries), MAX_ENTRIES + 1))
 
     def holders_of_sum(self, amount: Amount) -> list[Dossier]:
         holders: dict[Dossier, None] = {}
@@ -147,18 +157,6 @@ class Statements:
         words = words.difference(*(each.own_stems for each in clause.subject))
         return bool(words) and dossier in self.matcher.scores(words)
 
-    def entries_with(self, words: frozenset[str]) -> dict[Entry, set[str]]:
-        """The input's entries that have any of these stems, and which."""
-        found = defaultdict(set)
-        for word in sorted(words):
-            for entry in self.entries_holding(word):
-                found[entry].add(word)
-        return found
-
-    def entries_holding(self, word: str) -> list[Entry]:
-        holders = self._holders.get(word, [])
-        return holders if len(holders) <= MAX_HOLDERS else []
-
     @cached_property
     def general_stems(self) -> frozenset[str]:
         """Of the notes that are about no record."""
@@ -166,17 +164,6 @@ class Statements:
             *(e.stems for e in self.dossiers.general.entries if not e.is_field)
         )
 
-    def is_anywhere(self, word: str) -> bool:
-        return word in self._holders
-
     @cached_property
     def _sums(self) -> list[tuple[float, Dossier]]:
         return sorted(((value, d) for d in self.dossiers for value in d.sums), key=itemgetter(0))
-
-    @cached_property
-    def _holders(self) -> dict[str, list[Entry]]:
-        holders = defaultdict(list)
-        for entry in (entry for passage in self.passages.all for entry in passage.entries):
-            for word in entry.stems:
-                holders[word].append(entry)
-        return holders

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from grounding.citations.citation import Citation
 from grounding.evidence.clauses import Binding, Clause, ClauseReader, Sentence
 from grounding.evidence.dossiers import with_parents
-from grounding.evidence.english import stem, stems_of, word_set, words_in
+from grounding.evidence.english import CAPITALISED, stem, stems_of, word_set
 from grounding.evidence.lazy import cached_property
-from grounding.evidence.matching import CAPITALISED, MAX_SHARERS, NOBODY, Matcher, Subject
+from grounding.evidence.matching import MAX_SHARERS, NOBODY, Matcher, Subject
 from grounding.markup.document import TextBlock
 
 REACH = 2
@@ -38,7 +39,11 @@ class Reading:
         self, block: TextBlock, line: str, reader: ClauseReader, matcher: Callable[[], Matcher]
     ) -> None:
         self.block, self.reader, self._matcher = block, reader, matcher
-        self.words = words_in(reader.plain[block.span.start : block.span.end])
+        words = reader.only_words[block.span.start : block.span.end].split()
+        self.words, self.opens_with_a_pronoun = (
+            frozenset(words),
+            not _PRONOUNS.isdisjoint(words[:1]),
+        )
         self.is_item = block.tag == "tr" or block.unit != block.lines or bool(_LISTED.match(line))
         if block.tag[0] == "h":
             self.level = int(block.tag[1])
@@ -53,9 +58,12 @@ class Reading:
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        document = self.reader.document
-        lead = "\n".join(document[above.block.span][:LONGEST_LABEL] for above in self.above)
+        lead = "\n".join([above.label for above in self.above])
         return self.reader.sentences(self.block, lead, lambda: self.ends_on)
+
+    @cached_property
+    def label(self) -> str:
+        return self.reader.document[self.block.span][:LONGEST_LABEL]
 
     @cached_property
     def clauses(self) -> list[Clause]:
@@ -75,65 +83,72 @@ class Reading:
         context = self._home or next(filter(None, inherited), NOBODY)
         if not context and self.leans_on:
             context = self.leans_on.ends_on
-        since, is_held = 1 if context else REACH + 1, False
-        are_told_apart = self._matcher().dossiers.are_told_apart
+        since, is_held, matcher = 1 if context else REACH + 1, False, self._matcher()
+        home = self._home if self.is_item else None
+        may_be_parallel = not _PARALLEL.isdisjoint(self.words)
         for sentence in self.sentences:
-            bindings = self._bind(sentence, context)
-            since = 0 if any(binding.is_anchored for binding in bindings) else since
-            is_parallel = any(not _PARALLEL.isdisjoint(clause.words) for clause in sentence.clauses)
-            for clause, binding in zip(sentence.clauses, bindings, strict=True):
-                is_near = self.is_item and binding.subject == self._home
-                if are_told_apart:
-                    is_near = is_near or since <= REACH
+            since = 0 if self._bind(sentence, context, matcher) else since
+            is_parallel = may_be_parallel and any(
+                not _PARALLEL.isdisjoint(clause.words) for clause in sentence.clauses
+            )
+            for clause in sentence.clauses:
+                context = clause.subject
+                if matcher.dossiers.are_told_apart:
+                    is_near = since <= REACH or context == home
                 else:
-                    is_held = self._is_held(clause, binding, is_held)
+                    is_held = self._is_held(clause, is_held)
                     is_near = is_held or (
-                        is_near and (sentence.is_row or self._adds_nothing(clause, binding))
+                        context == home and (sentence.is_row or self._adds_nothing(clause))
                     )
-                is_sure = is_near and not is_parallel and 0 < len(binding.subject) <= MAX_SHARERS
-                clause.binding = Binding(*binding[:-1], is_sure)
-            context, since = bindings[-1].subject, since + 1
+                is_clear = not is_parallel and 0 < len(context) <= MAX_SHARERS
+                clause.is_bound_surely = is_near and is_clear
+            since += 1
         return context
 
-    def _is_held(self, clause: Clause, binding: Binding, was_held: bool) -> bool:
+    def _is_held(self, clause: Clause, was_held: bool) -> bool:
         """Among records that we cannot see, only a citation is sure, and what adds nothing."""
-        if self._cited(clause.citations):
+        if clause.citations and self._cited(clause.citations):
             return True
-        return (
-            was_held and binding.subject == binding.context and self._adds_nothing(clause, binding)
-        )
+        return was_held and clause.subject == clause.about.context and self._adds_nothing(clause)
 
-    def _adds_nothing(self, clause: Clause, binding: Binding) -> bool:
-        matcher, known = self._matcher(), with_parents(binding.subject)
+    def _adds_nothing(self, clause: Clause) -> bool:
+        matcher, known = self._matcher(), with_parents(clause.subject)
         words = clause.stems.difference(_OF_ANY_RECORD, matcher.choices.stems, matcher.labels)
         return not words.difference(*(dossier.own_stems for dossier in known)) and not any(
             word.endswith("s") and stem(word) in matcher.labels for word in clause.words
         )
 
-    def _bind(self, sentence: Sentence, context: Subject) -> list[Binding]:
-        bindings = []
-        for clause in sentence.clauses:
-            context, named = (sentence.is_row and self._home) or context, self._named(clause)
-            cited = self._cited(clause.citations) if clause.citations else NOBODY
-            if cited is None or cited or _ORDINAL.match(clause.text):
-                subject, is_anchored = cited or NOBODY, True
-            else:
-                subject, is_anchored = self._matcher().choose(clause.stems, named, context)
-            bindings.append(Binding(subject, context, named, is_anchored))
-            context = subject
+    def _bind(self, sentence: Sentence, context: Subject, matcher: Matcher) -> bool:
+        """Whether any of its clauses points at its subject."""
+        clauses, first, home = sentence.clauses, None, sentence.is_row and self._home
+        for place, clause in enumerate(clauses):
+            clause.binding = binding = self._binding(clause, home or context, matcher)
+            context = binding.subject
+            if first is None and binding.is_anchored:
+                first = place
         # "Urgent, HD-7": what opens a sentence may be about what follows, or about the last.
-        first = next((place for place, binding in enumerate(bindings) if binding.is_anchored), 0)
-        for place, binding in enumerate(bindings[:first]):
-            following = bindings[first].subject
-            if not bindings[first].context and sentence.clauses[place + 1].text.startswith("and "):
+        for clause, after in pairwise(clauses[: first + 1] if first else ()):
+            following = clauses[first or 0].about
+            if not following.context and after.text.startswith("and "):
                 continue  # "The visit and the deadline" are two things.
-            bindings[place] = binding._replace(subject=binding.subject | following)
-        return bindings
+            clause.binding = clause.about._replace(subject=clause.subject | following.subject)
+        return first is not None
+
+    def _binding(self, clause: Clause, context: Subject, matcher: Matcher) -> Binding:
+        cited = self._cited(clause.citations) if clause.citations else NOBODY
+        if cited is None or cited or _ORDINAL.match(clause.text):
+            return Binding(cited or NOBODY, context, self._named(clause), True)
+        if not clause.citations and matcher.pointers.isdisjoint(clause.stems):
+            return Binding(context, context)
+        named = self._named(clause)
+        subject, is_anchored = matcher.choose(clause.stems, named, context)
+        return Binding(subject, context, named, is_anchored)
 
     @cached_property
     def _home(self) -> Subject:
         """The one record that it cites, or what a row is about as a whole."""
-        cited = self._cited(self.reader.citations_in(self.block.span))
+        citations = self.reader.citations_in(self.block.span)
+        cited = self._cited(citations) if citations else NOBODY
         if self.block.tag != "tr":
             return cited if cited and len(cited) == 1 else NOBODY
         if cited is None or cited or not self._matcher().dossiers.are_told_apart:
@@ -144,13 +159,14 @@ class Reading:
 
     def _cited(self, citations: Iterable[Citation], parties: bool = False) -> Subject | None:
         """None if one is missing: nothing is known of that record."""
-        dossiers = set()
+        cited, dossiers = [], self._matcher().dossiers
         for citation in citations:
             if citation.record:
-                dossiers.add(self._matcher().dossiers.of(citation.record))
+                if (dossier := dossiers.of(citation.record)) and dossier.is_party == parties:
+                    cited.append(dossier)
             elif citation.is_missing:
                 return None
-        return frozenset(d for d in dossiers if d and d.is_party == parties)
+        return frozenset(cited)
 
     def _named(self, clause: Clause) -> Subject:
         if clause.citations and (parties := self._cited(clause.citations, parties=True)):
@@ -175,8 +191,7 @@ def read_blocks(reader: ClauseReader, matcher: Callable[[], Matcher]) -> list[Re
         reading = Reading(block, lines[block.lines.first - 1], reader, matcher)
         above = [each for each in above if each.level < reading.level and _covers(each, block)]
         reading.above = above[-MAX_LEANING:]
-        leans = readings and _PRONOUNS.intersection(reading.words[:1])
-        if leans and readings[-1].leaning < MAX_LEANING:
+        if reading.opens_with_a_pronoun and readings and readings[-1].leaning < MAX_LEANING:
             reading.leans_on, reading.leaning = readings[-1], readings[-1].leaning + 1
         is_short = block.span.end - block.span.start <= LONGEST_LABEL
         if block.tag != "tr" and (reading.is_item or is_short):

@@ -69,7 +69,7 @@ def _lacks_a_source(statements: Statements, clause: Clause) -> bool:
 
     def is_known(word: str) -> bool:
         if not scope:
-            return statements.is_anywhere(word)
+            return word in statements.concordance
         return word in general or any(word in each.own_stems for each in scope)
 
     def has_source(word: str) -> bool:

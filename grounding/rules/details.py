@@ -7,13 +7,10 @@ from urllib.parse import unquote
 
 from grounding.evidence.amounts import Amount, rounds_from
 from grounding.evidence.briefing import ResolvedBriefing
-from grounding.evidence.contacts import dialled_digits, email_addresses, phone_numbers
-from grounding.evidence.figures import Figures
-from grounding.evidence.lazy import cached_property
-from grounding.evidence.units import POUND
+from grounding.evidence.contacts import email_addresses, phone_numbers
+from grounding.evidence.known import Known
 from grounding.kinds import Kind
 from grounding.markup.document import Span
-from grounding.markup.folding import fold
 from grounding.records.record import Record
 from grounding.rules.fault import Fault
 from grounding.wording import shortened
@@ -22,7 +19,7 @@ from grounding.wording import shortened
 def unsourced_details(briefing: ResolvedBriefing) -> Iterator[Fault]:
     if not briefing.given.is_complete:
         return
-    known, document = _Known(briefing), briefing.document
+    known, document = Known(briefing.given, {r for _, r in briefing.cited}), briefing.document
     for span, what, identity in _unsourced(briefing, known):
         if not briefing.references.touches(span):
             yield _fault(what, identity, document.words(span), span)
@@ -31,7 +28,7 @@ def unsourced_details(briefing: ResolvedBriefing) -> Iterator[Fault]:
         if scheme.lower() in ("mailto", "tel"):
             text, region = f"{scheme} {target}", briefing.profile.phone_region
             for _, what, identity in _contacts(
-                known, email_addresses(text), phone_numbers(text, region)
+                known, text, email_addresses(text), phone_numbers(text, region)
             ):
                 yield _fault(what, identity, target, link.span)
 
@@ -41,48 +38,21 @@ def _fault(what: str, identity: Hashable, text: str, span: Span) -> Fault:
     return Fault(Kind.UNSOURCED_DETAIL, (what, identity), text, message, (span,))
 
 
-class _Known:
-    """The model's input and the cited records' columns, each indexed only if it is needed."""
-
-    def __init__(self, briefing: ResolvedBriefing) -> None:
-        records = {record for _, record in briefing.cited}
-        columns = [
-            fold(f"{column}: {record.row[column]}")
-            for record in records
-            for column in (*record.type.show, *filter(None, [record.type.title]))
-        ]
-        self.text = "\n".join([briefing.given.text, *columns])
-
-    @cached_property
-    def emails(self) -> set[str]:
-        words = " ".join({word for word in self.text.split() if "@" in word})
-        return {address for _, address in email_addresses(words)}
-
-    @cached_property
-    def phone_digits(self) -> str:
-        return dialled_digits(self.text)
-
-    def has(self, amount: Amount) -> bool:
-        if self._figures.vouch_for(amount):
-            return True
-        # "50 pounds" is a weight or a sum.
-        return amount.unit == POUND and self._figures.vouch_for(amount._replace(unit=None))
-
-    @cached_property
-    def _figures(self) -> Figures:
-        return Figures(self.text)
-
-
-def _unsourced(briefing: ResolvedBriefing, known: _Known) -> Iterator[tuple[Span, str, Hashable]]:
+def _unsourced(briefing: ResolvedBriefing, known: Known) -> Iterator[tuple[Span, str, Hashable]]:
     document = briefing.document
-    yield from _contacts(known, briefing.emails, briefing.phones)
+    yield from _contacts(known, document.text, briefing.emails, briefing.phones)
     by_line: dict[int, list[Amount]] = defaultdict(list)
     for amount in briefing.amounts:
         by_line[document.line_at(amount.span.start)].append(amount)
     for line, amounts in by_line.items():
-        if not (unknown := [amount for amount in amounts if not known.has(amount)]):
+        unknown, sourced = list[Amount](), list[Amount]()
+        for amount in amounts:
+            if not known.has_amount(document[amount.span], amount):
+                unknown.append(amount)
+            elif not amount.unit:
+                sourced.append(amount)
+        if not unknown:
             continue
-        sourced = [amount for amount in amounts if not amount.unit and known.has(amount)]
         totals = _totals(briefing, line, sourced)
         for amount in unknown:
             if amount.unit or not (rounds_from(amount, totals) or briefing.totals.explain(amount)):
@@ -93,13 +63,13 @@ def _unsourced(briefing: ResolvedBriefing, known: _Known) -> Iterator[tuple[Span
 
 
 def _contacts(
-    known: _Known, emails: Iterable[tuple[Span, str]], phones: Iterable[tuple[Span, str]]
+    known: Known, text: str, emails: Iterable[tuple[Span, str]], phones: Iterable[tuple[Span, str]]
 ) -> Iterator[tuple[Span, str, Hashable]]:
     for span, address in emails:
-        if address not in known.emails:
+        if not known.has_address(address):
             yield span, "email address", address
     for span, digits in phones:
-        if digits not in known.phone_digits:
+        if not known.has_phone(text[span.start : span.end], digits):
             yield span, "phone number", digits
 
 

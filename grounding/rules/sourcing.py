@@ -23,10 +23,14 @@ def unsourced_references(briefing: ResolvedBriefing) -> Iterator[Fault]:
     given = briefing.given
     if not given.is_complete:
         return
-    sourced = {
+    sourced = {record.identity for record in briefing.passages.records(briefing.resolver).values()}
+    sourced |= {
         record.identity
         for citation, record in briefing.cited
-        if given.has_record(record) or (citation.number and given.has_number(str(citation.number)))
+        if record.identity not in sourced
+        and (
+            given.has_record(record) or (citation.number and given.has_number(str(citation.number)))
+        )
     }
     doubted = {record for _, record in briefing.cited if record.identity not in sourced}
     sourced |= {record.identity for record in doubted if _has_other_spelling(given, record)}

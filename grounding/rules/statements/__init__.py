@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.rules.fault import Fault, Outcome
 from grounding.rules.statements.contacts import misplaced_contacts
-from grounding.rules.statements.counts import wrong_counts
+from grounding.rules.statements.counts import counts_told, wrong_counts
 from grounding.rules.statements.date_columns import days_late
 from grounding.rules.statements.dates import wrong_dates
 from grounding.rules.statements.descriptions import description_mismatches
@@ -18,6 +18,13 @@ from grounding.rules.statements.record_counts import wrong_record_counts
 from grounding.rules.statements.states import wrong_choices
 from grounding.rules.statements.sums import wrong_sums
 
+
+def _miscounts(briefing: ResolvedBriefing) -> Iterator[Outcome]:
+    if told := list(counts_told(briefing.statements)):
+        yield from wrong_record_counts(briefing, told)
+        yield from wrong_counts(briefing, told)
+
+
 WITH_ANY_INPUT = (wrong_owners, wrong_sums, wrong_dates, days_late)
 WITH_COMPLETE_INPUT = (
     misplaced_contacts,
@@ -25,8 +32,7 @@ WITH_COMPLETE_INPUT = (
     unsourced_names,
     unsourced_quotations,
     unsourced_promises,
-    wrong_record_counts,
-    wrong_counts,
+    _miscounts,
 )
 
 

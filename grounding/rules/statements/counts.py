@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import permutations, takewhile
+from weakref import WeakKeyDictionary
 
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
@@ -16,7 +16,6 @@ from grounding.evidence.english import (
     number_value,
     stem,
     stems,
-    stems_of,
     word_set,
 )
 from grounding.evidence.passages import Entry
@@ -42,6 +41,7 @@ _COUNT_WORDS = frozenset({*NUMBER_WORDS, "twice"}) - {"one", "zero"}
 _COUNT_DIGITS = re.compile("[0-9] [A-Za-z]")
 _LABEL_BEFORE = re.compile(r"(?:[A-Z][a-z]{2,8}\.?|\bat|\bby) $")
 _ANY_NUMBER = re.compile(rf"(?i)\b(?:{NUMBER})\b")
+_NTH = re.compile("[ (](second|third|fourth|fifth) ([a-z]+)")
 _ORDINALS = {
     "once": 1,
     "twice": 2,
@@ -54,10 +54,14 @@ _ORDINALS = {
     "fifth": 5,
     "dozen": 12,
 }
+_COUNTS: WeakKeyDictionary[Entry, dict[str, set[int]]] = WeakKeyDictionary()
 _SPANS_OF_TIME = word_set("days hours weeks months minutes years")
 
 
-def counts_told(statements: Statements) -> Iterator[tuple[Clause, re.Match[str]]]:
+Told = tuple[Clause, re.Match[str]]
+
+
+def counts_told(statements: Statements) -> Iterator[Told]:
     clauses = {*statements.with_any(_COUNT_WORDS), *statements.matching(_COUNT_DIGITS)}
     for clause in sorted(clauses, key=lambda clause: clause.span):
         text = statements.plain_text(clause)
@@ -69,14 +73,14 @@ def counts_told(statements: Statements) -> Iterator[tuple[Clause, re.Match[str]]
                 yield clause, match
 
 
-def wrong_counts(briefing: ResolvedBriefing) -> Iterator[Outcome]:
+def wrong_counts(briefing: ResolvedBriefing, told: list[Told]) -> Iterator[Outcome]:
     statements = briefing.statements
-    for clause, match in counts_told(statements):
+    figures = [e for e in statements.dossiers.general.entries[:MAX_ENTRIES] if e.text.isdigit()]
+    for clause, match in told:
         count, thing = _read(match)
         if count < 2 or not thing:
             continue
-        general = statements.dossiers.general.entries[:MAX_ENTRIES]
-        entries = [entry for entry in general if _is_a_figure_for(entry, clause, thing)]
+        entries = [entry for entry in figures if _is_a_figure_for(entry, clause, thing)]
         if (
             not entries
             and clause.is_sure
@@ -125,7 +129,7 @@ def _thing(word: str) -> str:
 
 def _is_a_figure_for(entry: Entry, clause: Clause, thing: str) -> bool:
     """Such as "Calls handled: 23", for a clause with both of those words."""
-    label = stems_of(entry.label) if entry.text.isdigit() else frozenset()
+    label = entry.stems
     return len(label) > 1 and thing in label and label <= clause.stems
 
 
@@ -135,10 +139,11 @@ def _counts(entry: Entry) -> dict[str, set[int]]:
             word: {int(entry.text)}
             for word in stems(re.findall(r"[A-Za-z]+s(?![a-z])", entry.label))
         }
-    return _counts_in(entry.text[:1000])
+    if entry not in _COUNTS:
+        _COUNTS[entry] = _counts_in(entry.text[:1000])
+    return _COUNTS[entry]
 
 
-@lru_cache(maxsize=1024)
 def _counts_in(text: str) -> dict[str, set[int]]:
     counts: dict[str, set[int]] = {}
     for match in COUNT.finditer(text):
@@ -147,8 +152,8 @@ def _counts_in(text: str) -> dict[str, set[int]]:
             if word in GRAMMAR:
                 break
             counts.setdefault(_thing(word), set()).add(count)
-    for ordinal, thing in re.findall(r"(?i)\b(second|third|fourth|fifth) ([a-z]+)", text):
-        counts.setdefault(stem(thing), set()).add(_ORDINALS[ordinal.lower()])
+    for ordinal, thing in _NTH.findall(f" {text.lower()}"):
+        counts.setdefault(stem(thing), set()).add(_ORDINALS[ordinal])
     return counts
 
 
@@ -169,4 +174,9 @@ def _derived(entry: Entry, thing: str) -> set[int]:
 
 
 def counts_it(entry: Entry, thing: str) -> bool:
-    return thing in _counts(entry)
+    if thing in _SPANS_OF_TIME or thing == "times":
+        text = entry.text.lower()
+        is_named = thing in text or (thing == "times" and "twice" in text)
+    else:
+        is_named = thing in entry.stems
+    return is_named and thing in _counts(entry)

@@ -57,6 +57,8 @@ def date_column(dossier: Dossier, cue: str) -> DateColumn | None:
 def against_a_column(
     briefing: ResolvedBriefing, clause: Clause, told: Mention, is_listed: bool
 ) -> Outcome | None:
+    if clause.is_condition or not briefing.statements.has_date_columns:
+        return None
     start = told.span.start - clause.span.start
     cue = _CUE.search(clause.text[max(start - 40, 0) : start])
     cues = (
@@ -65,12 +67,7 @@ def against_a_column(
         else set(WORD.findall("" if clause.stems else clause.header.lower()))
     )
     cues -= GRAMMAR | {"date"}
-    if (
-        not cues
-        or clause.is_condition
-        or (clause.is_denial and "due" not in cues)
-        or not clause.is_sure
-    ):
+    if not cues or (clause.is_denial and "due" not in cues) or not clause.is_sure:
         return None
     about = clause.sentence.subject if is_listed else clause.subject
     found = (date_column(dossier, word) for dossier in in_order(about) for word in sorted(cues))

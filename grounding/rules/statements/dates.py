@@ -13,7 +13,6 @@ from grounding.evidence.passages import Entry
 from grounding.evidence.statements import Statements
 from grounding.kinds import Kind
 from grounding.markup.document import Span
-from grounding.records.values import as_dates
 from grounding.rules.fault import Agreement, Fault, Outcome
 from grounding.rules.statements.date_columns import against_a_column
 from grounding.rules.statements.telling import misplaced, misstated, names_of
@@ -35,8 +34,7 @@ _SPEECH = stems_of("told wrote asked noted heard")
 
 def wrong_dates(briefing: ResolvedBriefing) -> Iterator[Outcome]:
     statements, is_complete = briefing.statements, briefing.given.is_complete
-    shown = (record.row[column] for record in statements.records for column in record.type.show)
-    if not (is_complete or any(map(as_dates, shown))):
+    if not (is_complete or statements.has_date_columns):
         return
     clauses = {*statements.with_any(DATE_WORDS), *statements.matching(_FIGURES)}
     for clause in sorted(clauses, key=lambda clause: clause.span):
@@ -66,10 +64,11 @@ def _against_notes(
     statements, today = briefing.statements, briefing.date
     if today and day_of(today) in told.days and (told.form != "weekday" or not clause.is_past):
         return None  # Any plan is for today.
+    if told.form != "date" and not clause.is_sure:
+        return None
     days, written = _days_meant(clause, told, today), briefing.document.words(told.span)
-    is_loose = bool(_LOOSE.search(clause.text[: told.span.start - clause.span.start][-30:]))
     if not clause.is_sure:
-        is_told = told.form == "date" and clause.is_fact and clause.is_past and not is_loose
+        is_told = clause.is_fact and clause.is_past and not _is_loose(clause, told)
         if is_told and all(
             days.isdisjoint(e.days) for e in (statements.dossiers.general, *statements.dossiers)
         ):
@@ -87,7 +86,7 @@ def _against_notes(
     if any(shared[entry] >= score - 1 for entry in dated):
         return Agreement(told.span)
     is_advice = clause.is_advice and not re.search(rf"['’]s {re.escape(written)}", clause.text)
-    if is_advice or (score < 1 and (is_loose or not clause.is_fact)):
+    if is_advice or (score < 1 and (_is_loose(clause, told) or not clause.is_fact)):
         return None
     if told.form == "date" and score < 1 and not days.isdisjoint(general.days):
         return None
@@ -115,6 +114,10 @@ def _against_notes(
     return _unsourced(briefing, told, f"The input on {subject} does not give {written}.{says}")
 
 
+def _is_loose(clause: Clause, told: Mention) -> bool:
+    return bool(_LOOSE.search(clause.text[: told.span.start - clause.span.start][-30:]))
+
+
 def _shared_words(
     statements: Statements, clause: Clause, entries: list[Entry]
 ) -> dict[Entry, float]:
@@ -124,10 +127,15 @@ def _shared_words(
         clause.stems - stems(matcher.names.keys() & clause.words) - _SPEECH - matcher.labels.keys()
     )
     titles = words & frozenset().union(*(dossier.title_stems for dossier in clause.subject))
-    general = [e for e in statements.dossiers.general.entries[:MAX_ENTRIES] if words & e.stems]
-    shared = {e: len(words & e.stems) - len(titles & e.stems) / 2 for e in entries}
-    shared = {e: n for e, n in shared.items() if n and (not e.is_field or e.days)}
-    return shared | dict.fromkeys((entry for entry in general if entry.days), 0.25)
+    shared = {
+        entry: len(words & entry.stems) - len(titles & entry.stems) / 2
+        for entry in entries
+        if not words.isdisjoint(entry.stems) and (not entry.is_field or entry.days)
+    }
+    if not words.isdisjoint(statements.dossiers.general.stems):
+        general = statements.dossiers.general.entries[:MAX_ENTRIES]
+        shared |= {e: 0.25 for e in general if not words.isdisjoint(e.stems) and e.days}
+    return shared
 
 
 def _days_meant(clause: Clause, told: Mention, today: date | None) -> frozenset[Day]:

@@ -35,10 +35,9 @@ LONGEST_GREETING = 80
 def unsourced_names(briefing: ResolvedBriefing) -> Iterator[Fault]:
     statements, given, greeted = briefing.statements, briefing.given, set[str]()
     for name in statements.names:
-        unknown = [
-            w for w in name.words if not (w in greeted or w in _EVERYONES or given.has_word(w))
-        ]
-        unknown = [word for word in unknown if word not in statements.dossiers.column_words]
+        if _is_only_words(briefing, name):
+            continue
+        unknown = [w for w in name.words if w not in greeted and not _is_known(briefing, w)]
         if not (unknown and (clause := statements.clause_at(name.span.start))):
             continue
         if _is_greeted(briefing, clause, name):
@@ -49,6 +48,26 @@ def unsourced_names(briefing: ResolvedBriefing) -> Iterator[Fault]:
             written = briefing.document.words(name.span)
             message = f"{written} is not in the model's input or in a cited record."
             yield misstated(briefing, Kind.UNSOURCED_NAME, name.span, message)
+
+
+def _is_only_words(briefing: ResolvedBriefing, name: Name) -> bool:
+    """Such as a heading's."""
+    start = name.span.start
+    return (
+        given_names().isdisjoint(name.words)
+        and all(map(is_everyday, name.words))
+        and not _TITLED.search(briefing.document.text, max(start - 7, 0), start)
+    )
+
+
+def _is_known(briefing: ResolvedBriefing, word: str) -> bool:
+    dossiers = briefing.statements.dossiers
+    return (
+        word in _EVERYONES
+        or word in dossiers.column_words
+        or word in dossiers.general.words
+        or briefing.given.has_word(word)
+    )
 
 
 def _is_greeted(briefing: ResolvedBriefing, clause: Clause, name: Name) -> bool:

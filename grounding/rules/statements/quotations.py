@@ -89,9 +89,9 @@ def _has_a_match(briefing: ResolvedBriefing, quoted: str) -> bool:
         return True
     if not words:
         return plain in briefing.given.caseless
-    found = statements.entries_with(words)
+    found = statements.concordance.entries_with(words)
     if not found:
-        return all(map(statements.is_anywhere, words))
+        return all(word in statements.concordance for word in words)
 
     def is_close(entry: Entry) -> bool:
         if len(words) > 2 and len(found[entry]) >= MOST_WORDS * len(words):

@@ -12,7 +12,7 @@ from grounding.evidence.english import WORD, number_value, stem, stems_of, word_
 from grounding.evidence.statements import Statements
 from grounding.kinds import Kind
 from grounding.rules.fault import Agreement, Outcome
-from grounding.rules.statements.counts import counts_it, counts_told, written_like
+from grounding.rules.statements.counts import Told, counts_it, written_like
 from grounding.rules.statements.date_columns import date_column
 from grounding.rules.statements.telling import misstated
 
@@ -39,11 +39,9 @@ class _Counted(NamedTuple):
     """What follows the words that say what is counted."""
 
 
-def wrong_record_counts(briefing: ResolvedBriefing) -> Iterator[Outcome]:
-    statements = briefing.statements
-    told = counts_told(statements) if statements.passages.is_whole else ()
+def wrong_record_counts(briefing: ResolvedBriefing, told: list[Told]) -> Iterator[Outcome]:
     facts = [(c, m) for c, m in told if m["number"] and not (c.is_denial or c.is_advice)]
-    for clause, match in facts[:MAX_COUNTS]:
+    for clause, match in facts[:MAX_COUNTS] if briefing.passages.is_whole else ():
         if counted := _read(briefing, clause, match):
             yield from _compare(briefing, clause, match, counted)
 

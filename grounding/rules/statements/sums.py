@@ -9,14 +9,13 @@ from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import Dossier, families, with_parents
 from grounding.evidence.statements import Statements
+from grounding.evidence.worth import TOTAL, totals_of
 from grounding.kinds import Kind
 from grounding.markup.document import Span
-from grounding.records.values import as_number
 from grounding.rules.fault import Agreement, Fault, Outcome
 from grounding.rules.statements.referring import names_the_record
 from grounding.rules.statements.telling import misplaced, misstated, name_of
 
-_TOTAL = re.compile("total|amount|value|price|sum|charge|cost", re.IGNORECASE)
 _IS_WORTH = re.compile(
     r"(?i)\b(?:(?:comes?|came|amounts?) to|total(?:s|l?ing|l?ed)?(?: is| of|:)?|worth|valued at"
     r"|stands at)(?: (?:about|around|roughly|nearly|almost|just (?:over|under)))? *$"
@@ -28,7 +27,10 @@ def wrong_sums(briefing: ResolvedBriefing) -> Iterator[Outcome]:
     for amount in briefing.sums:
         if not ((clause := statements.clause_at(amount.span.start)) and clause.is_sure):
             continue
-        if any(rounds_from(amount, dossier.sums) for dossier in statements.scope_of(clause)):
+        worth = sorted([v for d in clause.subject for v in totals_of(d.record).values()])
+        if rounds_from(amount, worth) or any(
+            rounds_from(amount, dossier.sums) for dossier in statements.scope_of(clause)
+        ):
             yield Agreement(amount.span)
         elif not briefing.totals.explain(amount):
             holders = statements.holders_of_sum(amount)
@@ -36,11 +38,6 @@ def wrong_sums(briefing: ResolvedBriefing) -> Iterator[Outcome]:
             if holders or not briefing.given.is_complete:
                 fault = _wrong_total(briefing, clause, amount)
                 yield from [fault] if fault else _misplaced(briefing, clause, amount, holders)
-
-
-def _totals(dossier: Dossier) -> dict[str, float]:
-    values = {c: as_number(dossier.record.row[c]) for c in dossier.type.show if _TOTAL.search(c)}
-    return {column: value for column, value in values.items() if value is not None}
 
 
 def _wrong_total(briefing: ResolvedBriefing, clause: Clause, amount: Amount) -> Fault | None:
@@ -51,8 +48,8 @@ def _wrong_total(briefing: ResolvedBriefing, clause: Clause, amount: Amount) -> 
     if cue := _IS_WORTH.search(clause.text[max(start - 40, 0) : start]):
         is_its_total = names_the_record(briefing.statements, clause, start - len(cue[0]), dossier)
     else:
-        is_its_total = bool(_TOTAL.fullmatch(clause.header)) and not clause.stems
-    if not is_its_total or len(totals := _totals(dossier)) != 1:
+        is_its_total = bool(TOTAL.fullmatch(clause.header)) and not clause.stems
+    if not is_its_total or len(totals := totals_of(dossier.record)) != 1:
         return None
     [(column, value)], written = totals.items(), briefing.document.words(amount.span)
     right = re.sub(r"[0-9](?:[0-9,.' ]*[0-9])?(?:[kKmM]\b)?", f"{value:,.2f}", written, count=1)
@@ -95,7 +92,7 @@ def _may_mean(statements: Statements, clause: Clause, holder: Dossier) -> bool:
 def _displaces_one(briefing: ResolvedBriefing, clause: Clause) -> bool:
     """A customer's sums are often told together. It is wrong only in the place of the subject's."""
     told = _sums_in(briefing, clause.sentence.span)
-    own = [sorted(_totals(dossier).values()) for dossier in clause.subject]
+    own = [sorted(totals_of(dossier.record).values()) for dossier in clause.subject]
     for entry in briefing.statements.entries_for(clause):
         if not entry.is_field and not clause.stems.isdisjoint(entry.stems):
             own.append(sorted(values_in(" ".join(re.findall(r"[$€£]\S+", entry.text)))))

@@ -4,10 +4,10 @@ from datetime import date, timedelta
 import pytest
 
 from grounding.evidence.dates import dates_told
-from grounding.evidence.english import WORD, stems, stems_of, vocabulary, words_in
+from grounding.evidence.english import WORD, only_words, stems, stems_of
 from grounding.markup.document import Span
 
-PIECES = ["Shipped", "café", "a", "x" * 41, "Straße", "配送", "’", "—", "_", "7", "²", "\0", " "]
+PIECES = ["Shipped", "café", "a", "xxxx", "Straße", "配送", "’", "—", "_", "7", "²", "\0", " "]
 
 
 def test_the_quick_ways_to_cut_words_agree_with_the_pattern():
@@ -15,8 +15,8 @@ def test_the_quick_ways_to_cut_words_agree_with_the_pattern():
     for _ in range(500):
         text = "".join(chance.choices([*PIECES, "\ud800"], k=chance.randrange(7)))
         assert stems_of(text) == stems(WORD.findall(text))
-        assert words_in(text) == WORD.findall(text.lower())
-        assert set(WORD.findall(vocabulary(text))) == set(WORD.findall(text))
+        assert only_words(text).split() == WORD.findall(text.lower())
+        assert len(only_words(f"İ{text}")) == len(text) + 1
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,66 @@
+"""Where in the input each word stands."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+from grounding.evidence.english import stems_of
+from grounding.evidence.passages import Entry, Passage
+
+MAX_HOLDERS = 200
+"""A word that more stretches hold finds none of them."""
+LONG_PASSAGE = 2_000
+"""In characters. Such a passage is indexed entry by entry."""
+
+
+class Concordance:
+    def __init__(self, passages: list[Passage]) -> None:
+        self._stretches: list[Passage | Entry] = []
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        for passage in passages:
+            fields = passage.part.fields
+            if sum([len(text) for _, text in fields]) > LONG_PASSAGE:
+                for entry in passage.entries:
+                    self._add(entry, entry.stems)
+            elif fields:
+                labels = _label_stems(" ".join([label for label, _ in passage.fields]))
+                self._add(passage, passage.own_stems | labels)
+
+    def __contains__(self, word: str) -> bool:
+        return word in self._holders
+
+    def entries_with(self, words: frozenset[str]) -> dict[Entry, frozenset[str]]:
+        """Those that have any of these stems, and which."""
+        places = {place for holders in self._holders_of(words) for place in holders}
+        entries = (entry for place in sorted(places) for entry in self.entries_at(place))
+        return {entry: shared for entry in entries if (shared := words & entry.stems)}
+
+    def likeliest(self, words: Iterable[str], count: int) -> list[int]:
+        """The places of the rarest of these stems. Of too many, those that have the others too."""
+        by_rarity, found = sorted(self._holders_of(words), key=len), dict[int, None]()
+        for rank, places in enumerate(by_rarity):
+            if len(places) > (room := count - len(found)):
+                narrowed = set(places)
+                for others in by_rarity[rank + 1 :]:
+                    narrowed = narrowed.intersection(others) or narrowed
+                return [*found, *sorted(narrowed.difference(found))[:room]]
+            found |= dict.fromkeys(places)
+        return list(found)
+
+    def entries_at(self, place: int) -> list[Entry]:
+        stretch = self._stretches[place]
+        return stretch.entries if isinstance(stretch, Passage) else [stretch]
+
+    def _holders_of(self, words: Iterable[str]) -> list[list[int]]:
+        found = filter(None, map(self._holders.get, sorted(words)))
+        return [holders for holders in found if len(holders) <= MAX_HOLDERS]
+
+    def _add(self, stretch: Passage | Entry, words: frozenset[str]) -> None:
+        holders, place = self._holders, len(self._stretches)
+        self._stretches.append(stretch)
+        for word in words:
+            holders[word].append(place)
+
+
+_label_stems = lru_cache(maxsize=64)(stems_of)
+"""Every row of a table has the same labels."""
