@@ -25,6 +25,8 @@ from grounding.rules.causes import find_causes
 from grounding.rules.fault import Fault
 from grounding.rules.references import is_newer_than_export
 
+MAX_REPS_AHEAD = 5
+
 
 @dataclass(frozen=True)
 class Examination:
@@ -133,9 +135,12 @@ def _resolve(briefing: ResolvedBriefing) -> None:
     meant = (number for id_ in briefing.foreign_ids for number in id_.meant)
     uncited = [lookup for number in meant for lookup in number.lookups]
     uncited += chain.from_iterable(briefing.passages.looked_up.values())
-    available = set(filter(resolver.source.is_available, {lookup.type for lookup in uncited}))
     cited = [lookup for citation in briefing.citations for lookup in citation.lookups]
-    resolver.fetch([*cited, *(lookup for lookup in uncited if lookup.type in available)])
+    # The reps own most cited cases, so asking for them now often spares a second round trip.
+    owners = {work.owner_type for lookup in cited if (work := lookup.type.work) and work.owner_type}
+    reps = sorted(briefing.rep_ids)[:MAX_REPS_AHEAD]
+    uncited += [resolver.by_key(name, rep) for name in sorted(owners) for rep in reps]
+    resolver.fetch([*cited, *resolver.available(uncited)])
     for citation in briefing.citations:
         citation.record = resolver.get(citation.lookups)
     named = briefing.passages.records(resolver).values()

@@ -109,11 +109,14 @@ class Resolver:
         }
 
     def fetch_if_available(self, lookups: Iterable[Lookup]) -> None:
+        self.fetch(self.available(lookups))
+
+    def available(self, lookups: Iterable[Lookup]) -> list[Lookup]:
         """For records that the briefing does not cite: a type never imported is passed over."""
         lookups = list(lookups)
         types = {lookup.type.name: lookup.type for lookup in lookups}
         available = {name for name, type_ in types.items() if self.source.is_available(type_)}
-        self.fetch(lookup for lookup in lookups if lookup.type.name in available)
+        return [lookup for lookup in lookups if lookup.type.name in available]
 
     def get(self, lookups: Iterable[Lookup]) -> Record | None:
         """The record that the first successful one of these fetched lookups finds."""

@@ -103,7 +103,10 @@ class Template:
         values = [record.row.get(match[1], "") for match in self._placeholders.values()]
         if len(wildcards) != self._wildcard_count or not all(values):
             return None
-        return self._format.format(*(quote(value, safe="") for value in (*values, *wildcards)))
+        values += wildcards
+        return self._format.format(
+            *[v if v.isdigit() and v.isascii() else quote(v, "") for v in values]
+        )
 
     def _expression(self, template: str, exact: bool, in_query: bool = False) -> str:
         # A value may be a whole query itself, to which more can be added.

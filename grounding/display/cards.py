@@ -1,6 +1,7 @@
 """A record as people are shown it."""
 
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 from grounding.citations.links import link_reader
 from grounding.citations.resolver import Resolver
@@ -8,9 +9,18 @@ from grounding.display.stored import Card
 from grounding.records.record import Record
 from grounding.wording import capitalized
 
+_CARDS: WeakKeyDictionary[Record, Card] = WeakKeyDictionary()
+"""The highlights and the evidence show the same records, which last for one check."""
+
 
 def card_for(record: Record, resolver: Resolver) -> Card:
     """The record's related records must have been fetched."""
+    if (card := _CARDS.get(record)) is None:
+        card = _CARDS[record] = _card(record, resolver)
+    return card
+
+
+def _card(record: Record, resolver: Resolver) -> Card:
     type_, facts = record.type, []
     if type_.work:
         facts.append(("State", _shown(record, type_.work.state)))

@@ -9,8 +9,8 @@ from rapidfuzz import fuzz, process
 from grounding.display.sentences import as_read
 from grounding.display.stored import Claim, KeptClaim
 from grounding.evidence.briefing import ResolvedBriefing
-from grounding.evidence.lazy import cached_property
 from grounding.kinds import FABRICATIONS
+from grounding.lazy import cached_property
 from grounding.markup.document import Span
 from grounding.rules.fault import Fault
 

@@ -39,12 +39,13 @@ def gather_evidence(examination: Examination) -> Evidence | None:
         agreed[number_at(spans, span.start)].append(document.words(span))
     gatherer, sentences = _Gatherer(briefing), []
     for number, span in enumerate(spans):
-        text = as_read(document, span)
         has_room = number < MAX_SENTENCES and gatherer.room > 0
-        behind = gatherer.behind(span, text) if has_room else _Behind((), None, False)
+        behind = gatherer.behind(span) if has_room else _Behind((), None, False)
         found, agreeing_here = tuple(findings.get(number, ())), tuple(agreed.get(number, ()))
         sentences.append(
-            SentenceEvidence(span.start, span.end, text, found, agreeing_here, *behind)
+            SentenceEvidence(
+                span.start, span.end, as_read(document, span), found, agreeing_here, *behind
+            )
         )
     cards = (card_for(record, briefing.resolver) for record, _ in gatherer.records.values())
     return Evidence(tuple(sentences), tuple(cards), tuple(starmap(Quote, gatherer.quotes)))
@@ -64,14 +65,16 @@ class _Gatherer:
         self.records: dict[tuple[str, str], tuple[Record, int]] = {}
         self.quotes: dict[tuple[str, str], int] = {}
         self.room = MAX_QUOTED_CHARACTERS
+        self._uncited = briefing.statements.reader.uncited
         self._subjects: dict[Hashable, tuple[list[Dossier], list[Record]]] = {}
 
-    def behind(self, span: Span, text: str) -> _Behind:
-        clause = self.briefing.statements.clause_at(span.start)
+    def behind(self, span: Span) -> _Behind:
+        statements = self.briefing.statements
+        reading = statements.reading_at(span.start)
+        clause = reading and not reading.is_about_nothing and statements.clause_at(span.start)
         subject, meant = self._about(clause.sentence) if clause else ([], [])
-        terms, records = terms_of(text), meant
-        if citations := self.briefing.citations_in(span):
-            terms -= terms_of(" ".join([c.text for c in citations if not c.link]))
+        terms, records = terms_of(self._uncited[span.start : span.end]), meant
+        if citations := reading and reading.citations and self.briefing.citations_in(span):
             cited = [citation.record for citation in citations if citation.record]
             records = list({record.identity: record for record in (*cited, *meant)}.values())
         if is_unsure := not records and 0 < len(subject) <= MAX_RECORDS:

@@ -23,8 +23,10 @@ from grounding.evidence.units import Named, Unit, unit_at
 from grounding.markup.document import Span
 from grounding.markup.folding import DASHES
 
+UNSAID_ROUNDING = 0.01
 HEDGE_BEFORE = re.compile(
     r"(?:[~≈<>]|\b(?:about|almost|approx\.?|approximately|around|circa|ca\.|close to|near(?:ly)?|"
+    r"topp(?:ed|ing)|tops|"
     r"over|roughly|some|under|above|below|(?:more|less) than|at least|up to|upwards of|"
     r"(?:short|shy|north) of|est\.|estimated)) ?\Z",
     re.IGNORECASE,
@@ -205,4 +207,12 @@ def _hedged(text: str, amount: Amount) -> Amount:
     start, end = amount.range or amount.span
     if HEDGE_BEFORE.search(text, max(start - 16, 0), start) or HEDGE_AFTER.match(text, end):
         return amount._replace(readings=list(map(widened, amount.readings)))
+    if not amount.unit and amount.readings[0][0] % 100 == 0:
+        return amount._replace(readings=list(map(_nearly, amount.readings)))
     return amount
+
+
+def _nearly(reading: Reading) -> Reading:
+    """People write "$57,000" for 56,840 with no "about"."""
+    value, step = reading
+    return value, max(step, min(widened(reading)[1], value * UNSAID_ROUNDING))

@@ -9,14 +9,14 @@ from grounding.citations.foreign_ids import ForeignId
 from grounding.citations.resolver import Resolver
 from grounding.evidence.amounts import Amount, amounts_in
 from grounding.evidence.clauses import BLANK, ClauseReader, trimmed
-from grounding.evidence.contacts import email_addresses, phone_numbers
+from grounding.evidence.contacts import email_addresses, foreign_numbers, phone_numbers
 from grounding.evidence.dossiers import Dossiers
 from grounding.evidence.given import Given
-from grounding.evidence.lazy import cached_property
 from grounding.evidence.pairing import Pairing
 from grounding.evidence.passages import Passages
 from grounding.evidence.statements import Statements
 from grounding.evidence.totals import Totals
+from grounding.lazy import cached_property
 from grounding.markup.document import Cover, Document, Link, Span
 from grounding.profile import Profile
 from grounding.records.record import Record, same_key
@@ -82,6 +82,13 @@ class ResolvedBriefing:
     def phones(self) -> list[tuple[Span, str]]:
         found = phone_numbers(self.document.text, self.profile.phone_region)
         return [phone for phone in found if not self.references.touches(phone[0])]
+
+    @cached_property
+    def dialled(self) -> list[tuple[Span, str]]:
+        """The phones, and long runs of digits that may be another country's."""
+        known = Cover(len(self.document.text), [span for span, _ in self.phones])
+        others = foreign_numbers(self.statements.reader.plain)
+        return sorted([*self.phones, *(each for each in others if not known.touches(each[0]))])
 
     @cached_property
     def emails(self) -> list[tuple[Span, str]]:

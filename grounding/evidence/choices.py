@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from grounding.evidence.english import stems_of, word_set
-from grounding.evidence.lazy import cached_property
+from grounding.lazy import cached_property
 from grounding.markup.folding import caseless, fold
 from grounding.profile import RecordType
 from grounding.records.record import Record
@@ -45,8 +45,8 @@ class Choices:
     def __init__(self, records: Iterable[Record]) -> None:
         by_type = defaultdict(list)
         for record in records:
-            by_type[record.type].append(record)
-        self.columns = {type_: _columns(type_, some) for type_, some in by_type.items()}
+            by_type[record.type.name].append(record)
+        self.columns = {some[0].type: _columns(some[0].type, some) for some in by_type.values()}
 
     def values_of(self, record: Record) -> set[str]:
         return {phrase_of(record, column.name) for column in self.columns.get(record.type, ())}
@@ -63,14 +63,17 @@ class Choices:
 
 def _columns(type_: RecordType, records: list[Record]) -> list[Column]:
     columns, state = [], type_.work.state if type_.work else None
-    for name in filter(None, dict.fromkeys([state, *type_.choices, *type_.show])):
+    for name in filter(
+        None, dict.fromkeys([state, *type_.choices, *type_.show * (not type_.named)])
+    ):
         if listed := type_.choices.get(name):
             words = list(listed.values() if isinstance(listed, dict) else listed)
         else:
-            words = sorted({record.row[name] for record in records} - {""})
-            repeats = len(words) < sum(bool(record.row[name]) for record in records)
+            values = [value for record in records if (value := record.row[name])]
+            words = sorted(set(values))
+            repeats = len(words) < len(values)
             is_likely = _LIKELY_COLUMN.search(name) or (repeats and "".join(words).islower())
-            if name != state and (type_.named or len(words) > MAX_GUESSED or not is_likely):
+            if name != state and (len(words) > MAX_GUESSED or not is_likely):
                 continue
         if type_.work and name == state:
             words += [*(type_.word_for(name, code) for code in type_.work.closed), "closed", "open"]

@@ -1,15 +1,16 @@
 """A briefing's sentences and their clauses, and whether each tells a fact."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 from grounding.citations.citation import Citation
+from grounding.evidence.dossiers import Dossier, families
 from grounding.evidence.english import ORDERS, is_past, only_words, stems, word_set
-from grounding.evidence.lazy import cached_property
 from grounding.evidence.matching import NOBODY, Subject
+from grounding.lazy import cached_property
 from grounding.markup.document import Cover, Document, Span, TextBlock
 from grounding.markup.folding import EDGE
 
@@ -33,8 +34,9 @@ _CLAUSE_END = re.compile(
     (?! (?<=\ )[^-–—·•/abiostuw] )  # Only to pass over most blanks quickly.
     (?: (?<=[\t;—]) | (?<=[:|])\  | (?<=\ )[-–—·•/][ ]
       | (?<=,)\ (?![0-9]{{4}}\b)(?!(?<=day,\ )(?:[0-9]|[A-Z][a-z]+\.?\ [0-9]))  # Not in a date.
+      | (?<=\)\ )(?=or\ |and\ \0?[A-Z])
       | (?<=\ )(?=[abiostuw])
-        (?= (?:but|while|whereas|because|so|then|if|unless|once|when|whether)\b
+        (?= (?:but|while|whereas|because|so|then|if|unless|once|when|whether)(?![\w-])
           | (?:before|after)\ you\b
           | until\ (?![0-9]|\w+day|next|[A-Z][a-z]+\ [0-9])
           | and\ (?:{_JOINED}|will|told|\w+ed|(?!\w+day|\w+\ [0-9])[A-Z]\w*)\b
@@ -59,7 +61,7 @@ _HEDGES = _MODALS | _DENIALS
 _FACT_AGAIN = word_set("as since because that which who whose but he she they it we a an")
 # "Return visit booked" and "Call: 2" open with a noun, where "Book the visit" opens with an order.
 _AS_A_NOUN = re.compile(
-    r"\w+(?:\W*$|:| (?:is|was|has|are|were|of|due)\b"
+    r"\w+(?:\W*$|:|-(?!up\b)| (?:is|was|has|are|were|of|due)\b"
     r"| (?!\w*eed)[a-z]+ed\b(?! (?!\w+day\b|on\b|by\b|for\b|at\b)[a-z]))"
 )
 
@@ -121,6 +123,16 @@ class Clause:
     def is_past(self) -> bool:
         return any(map(is_past, self.words))
 
+    def may_have_stayed_with(self, others: Iterable[Dossier]) -> bool:
+        """Whether only its words turned it from the customer of any of these."""
+        about = self.about
+        left = families(about.context) - families(about.subject)
+        return not (self.citations or about.named or left.isdisjoint(others))
+
+    def before(self, span: Span) -> str:
+        """The few words of it that lead up to a span."""
+        return self.text[: span.start - self.span.start][-30:]
+
     def at(self, start: int, end: int) -> Span:
         """Where a stretch of its text stands in the document."""
         return Span(self.span.start + start, self.span.start + end)
@@ -152,8 +164,10 @@ class ClauseReader:
         self.quotations = [Span(*m.span(m.lastindex or 0)) for m in QUOTATION.finditer(text)]
         self.own_words = _blanked(text, self.quotations)
         """The document's text, with blanks where it quotes."""
-        self.plain = _blanked(self.own_words, references)
-        """The same, with blanks for citations too."""
+        self.uncited = _blanked(text, references)
+        """The document's text, with blanks for citations."""
+        self.plain = _blanked(self.uncited, self.quotations)
+        """With both."""
         self.only_words = only_words(self.plain)
         unbroken = [Span(start, end - 1) for start, end in self.quotations]
         self._unbroken = Cover(len(text), unbroken + [link.span for link in document.links])
@@ -168,29 +182,33 @@ class ClauseReader:
             self._sentence_spans[block.span] = list(map(Span._make, pairwise(cuts)))
         return self._sentence_spans[block.span]
 
-    def sentences(self, block: TextBlock, lead: str, bind: Callable[[], object]) -> list[Sentence]:
+    def sentences(
+        self, block: TextBlock, lead: str, bind: Callable[[], object], is_cited: bool
+    ) -> list[Sentence]:
         sentences, is_row = [], block.tag == "tr"
         for span in self.sentence_spans(block):
             if span.start == span.end:
                 continue
             cuts = self._cuts(_CLAUSE_END, span)
-            size = len(cuts) if is_row and len(cuts) <= 4 * MAX_CLAUSES + 1 else MAX_CLAUSES
-            for first in range(0, len(cuts) - 1, size):
-                some = cuts[first : first + size + 1]
-                sentence = Sentence(Span(some[0], some[-1]), block, lead, bind, is_row)
-                self._add_clauses(sentence, some)
+            if is_row:
+                cuts = sorted({*cuts, *self._cuts(_SENTENCE_END, span)})
+            is_whole = len(cuts) <= (4 if is_row else 1) * MAX_CLAUSES + 1
+            for some in [cuts] if is_whole else _in_parts(cuts):
+                part = span if is_whole else Span(some[0], some[-1])
+                sentence = Sentence(part, block, lead, bind, is_row)
+                self._add_clauses(sentence, some, is_cited)
                 if sentence.clauses:
                     sentences.append(sentence)
         return sentences
 
-    def _add_clauses(self, sentence: Sentence, cuts: list[int]) -> None:
+    def _add_clauses(self, sentence: Sentence, cuts: list[int], is_cited: bool) -> None:
         headers = self._headers.get(sentence.span, ()) if sentence.is_row else ()
         is_question = self.own_words[cuts[0] : cuts[-1]].rstrip().endswith("?")
-        is_cited = bool(self.citations_in(sentence.span))
         column, is_advice, is_governed, previous = 0, False, False, ", "
         for start, end in pairwise(cuts):
             text, words = self.document.text[start:end], self.only_words[start:end].split()
-            first = next(filterfalse(_OPENERS.__contains__, words), "")
+            if (first := words[0] if words else "") in _OPENERS:
+                first = next(filterfalse(_OPENERS.__contains__, words), "")
             if first in ORDERS or first == "don":
                 plain = self.plain[start:end].lower()
                 is_advice = not _AS_A_NOUN.match(plain, plain.find(first))
@@ -213,7 +231,7 @@ class ClauseReader:
                     is_governed or is_question or first in _CONDITIONS,
                 )
                 sentence.clauses.append(clause)
-            if text.endswith(("\t", ";", ": ")):
+            if text.endswith(("\t", ";", ": ", ".")):
                 is_advice = is_governed = False
                 column += text[-1] == "\t"
             previous = text
@@ -231,6 +249,10 @@ class ClauseReader:
             words = list(map(self.document.words, table.rows[0].cells))
             headers |= {row.span: words for row in table.rows}
         return headers
+
+
+def _in_parts(cuts: list[int]) -> list[list[int]]:
+    return [cuts[n : n + MAX_CLAUSES + 1] for n in range(0, len(cuts) - 1, MAX_CLAUSES)]
 
 
 def trimmed(document: Document, span: Span, characters: str) -> Span:

@@ -16,6 +16,7 @@ LONG_PASSAGE = 2_000
 class Concordance:
     def __init__(self, passages: list[Passage]) -> None:
         self._stretches: list[Passage | Entry] = []
+        self._stems: list[frozenset[str]] = []
         self._holders: dict[str, list[int]] = defaultdict(list)
         for passage in passages:
             fields = passage.part.fields
@@ -26,8 +27,11 @@ class Concordance:
                 labels = _label_stems(" ".join([label for label, _ in passage.fields]))
                 self._add(passage, passage.own_stems | labels)
 
-    def __contains__(self, word: str) -> bool:
+    def __contains__(self, word: object) -> bool:
         return word in self._holders
+
+    def has_all(self, words: frozenset[str]) -> bool:
+        return self._holders.keys() >= words
 
     def entries_with(self, words: frozenset[str]) -> dict[Entry, frozenset[str]]:
         """Those that have any of these stems, and which."""
@@ -35,15 +39,19 @@ class Concordance:
         entries = (entry for place in sorted(places) for entry in self.entries_at(place))
         return {entry: shared for entry in entries if (shared := words & entry.stems)}
 
-    def likeliest(self, words: Iterable[str], count: int) -> list[int]:
-        """The places of the rarest of these stems. Of too many, those that have the others too."""
-        by_rarity, found = sorted(self._holders_of(words), key=len), dict[int, None]()
-        for rank, places in enumerate(by_rarity):
+    def likeliest(self, words: frozenset[str], count: int) -> list[int]:
+        """The first place that has all of these stems, or else the places of the rarest."""
+        by_rarity = sorted(self._holders_of(words), key=len)
+        if len(by_rarity) > 1:
+            held = self._holders.keys() & words
+            for place in by_rarity[0]:
+                if held <= self._stems[place]:
+                    return [place]
+        found: dict[int, None] = {}
+        for places in by_rarity:
             if len(places) > (room := count - len(found)):
-                narrowed = set(places)
-                for others in by_rarity[rank + 1 :]:
-                    narrowed = narrowed.intersection(others) or narrowed
-                return [*found, *sorted(narrowed.difference(found))[:room]]
+                others = sorted(places, key=lambda place: -len(words & self._stems[place]))
+                return [*found, *others[:room]]
             found |= dict.fromkeys(places)
         return list(found)
 
@@ -58,6 +66,7 @@ class Concordance:
     def _add(self, stretch: Passage | Entry, words: frozenset[str]) -> None:
         holders, place = self._holders, len(self._stretches)
         self._stretches.append(stretch)
+        self._stems.append(words)
         for word in words:
             holders[word].append(place)
 

@@ -18,6 +18,9 @@ LOCAL = r"(?!\d00.\d\d00)[2-9]\d\d[-. ]\d{4}"
 """Seven digits that are no round range, such as 500-2000."""
 NORTH_AMERICAN = re.compile(r"(?:1\D*)?(?:\d{3}\D*)?\d{3}\D*\d{4}")
 PLAINLY_NORTH_AMERICAN = re.compile(r"(?:\([2-9][0-9]{2}\) |[2-9][0-9]{2}-)[0-9]{3}-[0-9]{4}")
+WITH_TRUNK_ZERO = re.compile(
+    r"[(0](?<![\w.,:/-].)(?:(?<=0)|0)[1-9][0-9]{0,4}\)?(?:[ -][0-9]{2,8}){1,4}\b"
+)
 NO_DIGIT = re.compile("[^0-9]")
 DIGIT_RUN = re.compile(rf"[0-9](?:[ ()./{DASHES}-]{{0,3}}[0-9]){{6,}}+")
 PHONE_WORD = re.compile(
@@ -73,6 +76,13 @@ def phone_numbers(text: str, region: str) -> Iterator[tuple[Span, str]]:
             if not is_local or (is_announced and re.fullmatch(LOCAL, match[0])):
                 span = Span(match.start() + phone.start, match.start() + phone.end)
                 yield span, str(phone.number.national_number)
+
+
+def foreign_numbers(text: str) -> Iterator[tuple[Span, str]]:
+    """Those with a trunk zero, which need a `phone_region` to be read as phone numbers."""
+    for match in WITH_TRUNK_ZERO.finditer(text):
+        if len(digits := NO_DIGIT.sub("", match[0])) >= 9:
+            yield Span(*match.span()), digits[1:]
 
 
 def dialled_digits(text: str) -> str:

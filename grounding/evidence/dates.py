@@ -17,6 +17,7 @@ _MONTH_NUMBERS = {name[:3]: number for number, name in enumerate(MONTHS.split(),
 _WEEKDAY_NUMBERS = {name[:3]: number for number, name in enumerate(WEEKDAYS.split())}
 _OFFSETS = {"yesterday": -1, "last night": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _REACHES = {"last": range(-13, 0), "next": range(1, 14)}
+MONTH_WORDS = frozenset([*MONTHS.split(), *_MONTH_NUMBERS, "sept"])
 DATE_WORDS = CALENDAR - word_set("day days week weeks morning afternoon evening noon pm")
 
 
@@ -33,7 +34,8 @@ _ORDINAL = "(?:st|nd|rd|th)?"
 _MAY_BEGIN = re.compile(
     r"[0-9ADFJL-OSTWYlnty](?<![\w$€£#/.:-].)"
     r"(?:(?<=[0-9])(?:[0-9]?(?![0-9])|[0-9]{3}[-/])"
-    r"|(?<=[A-Z])(?i:a[nrsty]|e[bcdpsx]|u[egln]|o[dmnv]|pr|ct|h[iu]|ri)|ast|ext|his|est|o[dmn])"
+    r"|(?<=[A-Z])(?i:a[nrsty]|e[bcdpsx]|u[egln]|o[dmnv]|pr|ct|h[iu]|ri)"
+    r"|he [0-9]|ast|ext|his|est|o[dmn])"
 )
 """Where `_DATE` is tried. A search for the whole pattern would stop at every letter."""
 _DATE = re.compile(
@@ -51,6 +53,10 @@ _DATE = re.compile(
       | (?P<figures>{_DAY}(?P<mark>[-/.]){_DAY})
         (?P<year3>(?P=mark)(?:20)?[0-9]{{2}})?(?![0-9%]|[-/.:][0-9]|[A-Za-z])
       )
+    | (?: (?:{_WEEKDAY}),?\ (?:the\ )?
+        | (?:(?<=\b(?:on|by|to|On|By)\ )|(?<=(?:until|since)\ ))the\ )
+      (?P<nth>{_DAY})(?:(?:st|nd|rd|th)\b|(?<!the\ .)(?<!the\ ..)(?<!,\ .)(?<!,\ ..)(?=\t))
+      (?=[^\w\ -]|$|\ (?:and|at|but|or|so|to|if|when|for|with|is|as)\b|\ \W)
     | (?:(?P<which>[Ll]ast|[Nn]ext|[Tt]his)\ )?(?P<weekday>{_WEEKDAY})\b
     | (?P<relative>(?i:yesterday|last\ night|today|tonight|tomorrow))\b
     )
@@ -58,9 +64,14 @@ _DATE = re.compile(
     re.VERBOSE,
 )
 # "24/7" and "3-4 visits" are no dates, so figures without a year need a word before them.
-_BEFORE_FIGURES = re.compile(r"(?:\b(?i:due|on|by|until|since|eta|from|of)\b:? |\t|^)$")
+_BEFORE_FIGURES = re.compile(
+    r"(?:\b(?i:due|on|by|until|since|eta|from|of|target|deadline|opened|for)\b:? |\t|^)$"
+)
 _SHARED_WEEK = re.compile(r"\b(last|next) \w+day (?:and|or|to) $", re.IGNORECASE)
-_SHIFTED = re.compile(r"\b(?:after|before|from|every|each|a) $", re.IGNORECASE)
+_SHIFTED = re.compile(
+    r"\b(?:after|before|from|every|each|a|following|previous|that|weeks?|fortnight) $",
+    re.IGNORECASE,
+)
 _SHIFTED_AFTER = re.compile(r" (?:of |after next|week\b|next week|last week)")
 
 
@@ -99,17 +110,27 @@ def dates_told(text: str, span: Span, today: date | None) -> Iterator[Mention]:
 
 
 def days_in(text: str, today: date | None, stamp: Iterable[Day] = ()) -> frozenset[Day]:
-    """Every day that a text of the input can mean. Its "Friday" counts from its own dates too."""
-    days, loose = set(stamp), []
+    """Every day that a text of the input can mean."""
+    return frozenset(stamp).union(*[days for _, days in placed_days(text, today, stamp)])
+
+
+def placed_days(
+    text: str, today: date | None, stamp: Iterable[Day]
+) -> list[tuple[int, frozenset[Day]]]:
+    """Each with its position. A note's "Friday" counts from the note's own dates too."""
+    placed, loose = [], []
     for match in _dates_in(text, 0, len(text)):
-        if match["weekday"] or match["relative"]:
+        if match["weekday"] or match["relative"] or match["nth"]:
             loose.append(match)
         elif match["mark"] != "." or match["year3"]:
-            days |= _mention(match, today).days
+            placed.append((match.start(), _mention(match, today).days))
     if loose and today:
-        origins = {today, *filter(None, (nearest(day, today) for day in sorted(days)[:8]))}
-        days.update(*(_mention(match, origin).days for match in loose for origin in origins))
-    return frozenset(days)
+        fixed = sorted(set(stamp).union(*[days for _, days in placed]))[:8]
+        origins = {today, *filter(None, [nearest(day, today) for day in fixed])}
+        for match in loose:
+            meant = [_mention(match, origin).days for origin in origins]
+            placed.append((match.start(), frozenset().union(*meant)))
+    return placed
 
 
 def _dates_in(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
@@ -138,6 +159,9 @@ def _mention(match: re.Match[str], today: date | None) -> Mention:
         which = match["which"] or (shared[1] if shared else "")
         reach = _REACHES.get(which.lower(), range(-7, 8))
         return Mention(span, "weekday", *_weekdays(word[:3].lower(), today, reach))
+    if nth := match["nth"]:
+        months = [(today.month + shift) % 12 + 1 for shift in (-2, -1, 0)] if today else []
+        return Mention(span, "date", frozenset((month, int(nth)) for month in months))
     days, year = _days(match)
     days = [(month, day) for month, day in days if 1 <= month <= 12 and 1 <= day <= 31]
     return Mention(span, "date", frozenset(days), (), _wrong_weekday(match, days, year, today))

@@ -12,15 +12,22 @@ from grounding.evidence.contacts import dialled_digits, email_addresses
 from grounding.evidence.dates import Day
 from grounding.evidence.english import CAPITALISED, stems_of, words_of
 from grounding.evidence.figures import Figures
-from grounding.evidence.lazy import cached_property
 from grounding.evidence.passages import Entry, Passage
+from grounding.evidence.people import is_a_full_name
+from grounding.lazy import cached_property
 from grounding.markup.folding import fold
 from grounding.profile import Profile, RecordType
 from grounding.records.record import Record
 
+_Shown = list[tuple[str, str, dict[str, str]]]
+"""A type's columns, each with its label and the words for its codes."""
 _RANK = attrgetter("rank")
 MAX_ENTRIES = 300
 """Of one record, that a clause is compared with one by one. With more, it is given the benefit."""
+_NO_CONTACT = re.compile(
+    r"(?i)city|town|address|street|region|territory|state|county|country|site|premises|location"
+    r"|owner|\brep\b|agent|plan|tier|product"
+)
 _NAMES_SOMEONE = re.compile(
     r"customer|contact|account|compan|client|requester|caller|reporter|organi[sz]ation|name$",
     re.IGNORECASE,
@@ -76,7 +83,7 @@ class Evidence:
 
 
 class Dossier(Evidence):
-    def __init__(self, record: Record, is_party: bool, today: date | None) -> None:
+    def __init__(self, record: Record, is_party: bool, shown: _Shown, today: date | None) -> None:
         super().__init__()
         self.record, self.type, self.is_party = record, record.type, is_party
         self.is_given = False
@@ -84,16 +91,15 @@ class Dossier(Evidence):
         self.parents: list[Dossier] = []
         self.children: list[Dossier] = []
         self.rank = (not is_party, record.identity)
-        self._today = today
+        self._shown, self._today = shown, today
 
     @cached_property
     def fields(self) -> list[tuple[str, str]]:
         """Its own columns, each a label and a text."""
-        type_, row = self.type, self.record.row
         return [
-            (label, fold(type_.word_for(column, row[column]) if is_coded else row[column]))
-            for column, label, is_coded in _shown_columns(type_)
-            if row[column]
+            (label, fold(words.get(value, value)))
+            for column, label, words in self._shown
+            if (value := self.record.row[column])
         ]
 
     @cached_property
@@ -104,7 +110,10 @@ class Dossier(Evidence):
     def called(self) -> list[str]:
         """The names of the customer and the contacts that it holds."""
         names = [fold(self.record.title)] if self.is_party else []
-        for fields in (self.fields, *[passage.fields for passage in self.passages]):
+        for label, text in self.fields if self.is_party else ():
+            if text[:1].isupper() and text not in names and _holds_a_contact(label, text):
+                names.append(text)
+        for fields in [self.fields] * (not self.is_party) + [p.fields for p in self.passages]:
             names += [
                 t for label, t in fields if _names_someone(label) and CAPITALISED.fullmatch(t)
             ]
@@ -128,6 +137,8 @@ class Dossier(Evidence):
 
     @cached_property
     def own_stems(self) -> frozenset[str]:
+        if len(self.passages) == 1 and self.name_stems <= self.passages[0].own_stems:
+            return self.passages[0].own_stems
         return self.name_stems.union(*[passage.own_stems for passage in self.passages])
 
     @cached_property
@@ -154,7 +165,8 @@ class Dossiers:
         """The passages that are about no record."""
         self._by_key: dict[tuple[str, str], Dossier | None] = {}
         self._cited_staff: set[str] = set()
-        self._parties, self._staff = _roles(resolver.profile)
+        self.party_types, self._staff = _roles(resolver.profile)
+        self._shown = {name: _shown(type_) for name, type_ in resolver.profile.records.items()}
 
     def __iter__(self) -> Iterator[Dossier]:
         return iter(self.by_identity.values())
@@ -165,10 +177,11 @@ class Dossiers:
         if record.type.name in self._staff:
             self._cited_staff.add(record.title)
             return None
-        dossier = Dossier(record, record.type.name in self._parties, self.today)
+        name = record.type.name
+        dossier = Dossier(record, name in self.party_types, self._shown[name], self.today)
         self.by_identity[record.identity] = dossier
-        for name, column in record.type.belongs_to.items():
-            if (parent := self._related(name, record.row[column])) and parent is not dossier:
+        for parent_type, column in record.type.belongs_to.items():
+            if (parent := self._related(parent_type, record.row[column])) and parent is not dossier:
                 dossier.parents.append(parent)
                 parent.children.append(dossier)
         return dossier
@@ -207,10 +220,16 @@ def in_order(dossiers: Iterable[Dossier]) -> list[Dossier]:
 
 
 @lru_cache(maxsize=256)
-def _shown_columns(type_: RecordType) -> list[tuple[str, str, bool]]:
-    """Each with its label, and whether it holds codes."""
-    shown = filter(None, (type_.title, type_.work and type_.work.state, *type_.show))
-    return [(c, c.replace("_", " "), isinstance(type_.choices.get(c), dict)) for c in shown]
+def _shown(type_: RecordType) -> _Shown:
+    shown = filter(None, (type_.title, type_.work.state if type_.work else None, *type_.show))
+    coded = {column: words for column, words in type_.choices.items() if isinstance(words, dict)}
+    return [(column, column.replace("_", " "), coded.get(column, {})) for column in shown]
+
+
+def _holds_a_contact(label: str, text: str) -> bool:
+    if _names_someone(label):
+        return bool(CAPITALISED.fullmatch(text))
+    return is_a_full_name(text) and not _NO_CONTACT.search(label)
 
 
 @lru_cache(maxsize=1024)

@@ -10,7 +10,6 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 
 from grounding.evidence.amounts import Amount, bounds, widened
-from grounding.evidence.lazy import cached_property
 from grounding.evidence.notation import (
     CURRENCY_AFTER,
     SPELT,
@@ -23,6 +22,7 @@ from grounding.evidence.notation import (
 )
 from grounding.evidence.roles import Roles
 from grounding.evidence.units import Unit, conversions, unit_at, units_like
+from grounding.lazy import cached_property
 
 SHARED_SCALE = re.compile(r"(?: ?[-–—] ?| to | and )[$€£]?")
 SPELT_FIGURE = re.compile(rf"[^a-z]{SPELT}(?=(?P<after>(?:[ -]\w+){{0,2}}))")

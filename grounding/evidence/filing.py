@@ -6,9 +6,10 @@ from string import ascii_uppercase
 
 from grounding.evidence.choices import Choices
 from grounding.evidence.dossiers import Dossier, Dossiers, families, with_parents
-from grounding.evidence.lazy import cached_property
+from grounding.evidence.english import CAPITALISED
 from grounding.evidence.matching import MAX_SHARERS, NOBODY, Matcher, Subject
 from grounding.evidence.passages import Passage, Passages
+from grounding.lazy import cached_property
 from grounding.records.record import Record
 
 MAX_MATCHED = 1_000
@@ -64,15 +65,34 @@ def file_passages(
     types = {dossier.type for dossier in dossiers if not (dossier.is_party or dossier.children)}
     dossiers.are_told_apart &= types <= {dossier.type for dossier in dossiers if dossier.is_given}
     matcher = Matcher(dossiers, choices)
+    if dossiers.by_identity:
+        loose = _by_customer(passages, loose[:MAX_MATCHED], matcher) + loose[MAX_MATCHED:]
     for passage in loose[:MAX_MATCHED] if dossiers.by_identity else ():
         about[passage] = _guess(passage, matcher, by_number, about.get(passage.parent, NOBODY))
     for passage in loose:
-        _file(passage, about[passage], dossiers)
-    if any(about[passage] for passage in loose):
+        _file(passage, about.get(passage, NOBODY), dossiers)
+    if any(map(about.get, loose)):
         for dossier in dossiers:
             dossier.forget()
         return Matcher(dossiers, choices)
     return matcher
+
+
+def _by_customer(passages: Passages, loose: list[Passage], matcher: Matcher) -> list[Passage]:
+    """Lines with no blank between them are apart where each opens with another customer's name."""
+    pieces: dict[Passage, list[Passage]] = {}
+    for passage in loose:
+        fields, starts, last = passage.part.fields, [], NOBODY
+        for place, (label, text) in enumerate(() if passage.part.is_object else fields):
+            opening = CAPITALISED.match(label or text)
+            if opening and (named := matcher.called(opening[0], True)) and named.isdisjoint(last):
+                starts.append(place)
+                last = named
+        if len(starts) > 1:
+            pieces[passage] = passage.cut_before(starts[1:])
+    if pieces:
+        passages.all = [piece for each in passages.all for piece in pieces.get(each, [each])]
+    return [piece for each in loose for piece in pieces.get(each, [each])]
 
 
 def _owners(named: set[Dossier]) -> Subject:

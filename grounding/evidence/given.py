@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from grounding.citations.foreign_ids import LETTERS_AND_DIGITS
 from grounding.citations.numbers import Number, number_reader
 from grounding.evidence.english import words_of
-from grounding.evidence.lazy import cached_property
+from grounding.lazy import cached_property
 from grounding.markup.folding import DASHES, EDGE, caseless, fold, squeeze
 from grounding.profile import Profile
 from grounding.records.record import Record

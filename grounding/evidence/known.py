@@ -6,10 +6,10 @@ from grounding.evidence.amounts import Amount, rounds_from
 from grounding.evidence.contacts import dialled_digits, email_addresses
 from grounding.evidence.figures import Figures
 from grounding.evidence.given import Given
-from grounding.evidence.lazy import cached_property
 from grounding.evidence.notation import SCALE
 from grounding.evidence.units import POUND
 from grounding.evidence.worth import totals_of
+from grounding.lazy import cached_property
 from grounding.markup.folding import fold
 from grounding.records.record import Record
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from grounding.evidence.lazy import cached_property
+from grounding.lazy import cached_property
 from grounding.limits import MAX_LINE_CHARACTERS
 
 DELIMITERS = "|\t;,"

@@ -6,8 +6,8 @@ from bisect import bisect_right
 from contextlib import suppress
 from dataclasses import dataclass
 
-from grounding.evidence.lazy import cached_property
 from grounding.evidence.tokens import Family, Role, Token, find_tokens
+from grounding.lazy import cached_property
 from grounding.markup.document import Document, Span
 
 BEFORE_ARGUMENTS = re.compile(r"\s*(?:[\w.-]+(?:\[CALL_ID\]\w+)?(?:\[ARGS\])?\s*)?(?=[\[{])")

@@ -8,7 +8,7 @@ from grounding.evidence.choices import Choices
 from grounding.evidence.dossiers import Dossier, Dossiers, families
 from grounding.evidence.english import CAPITALISED, WORD, stem, stems, stems_of, words_of
 from grounding.evidence.everyday import is_everyday
-from grounding.evidence.lazy import cached_property
+from grounding.lazy import cached_property
 from grounding.markup.folding import caseless
 
 Subject = frozenset[Dossier]
@@ -23,7 +23,8 @@ MAX_SHARERS = 12
 
 _DESK_WORDS = stems_of(
     """work call reach check send ask issue problem customer client request update confirm book
-    email phone reply answer wait expect tell look start help find follow use try keep let know"""
+    email phone reply answer wait expect tell look start help find follow use try keep let know
+    write owe chase remind promise thank speak"""
 )
 
 
@@ -36,6 +37,8 @@ class Matcher:
     def called(self, run: str, opens_sentence: bool) -> frozenset[Dossier]:
         """The customers, or their records, that a run of capitalised words names."""
         written = WORD.findall(caseless(run))
+        # "The Mabrys" are the Mabry family.
+        written = [w if w in self.names or is_everyday(w) else w.removesuffix("s") for w in written]
         words = [word for word in written if word in self.names]
         if len(words) == 1 and is_everyday(words[0]):
             # "Medical" opens a sentence, or stands in "Medical Leave", without naming anyone.
@@ -60,6 +63,9 @@ class Matcher:
         runs = CAPITALISED.finditer(text)
         return NOBODY.union(*(self.called(run[0], run.start() == 0) for run in runs))
 
+    def has_rare(self, words: frozenset[str]) -> bool:
+        return not self._rare_words.isdisjoint(words)
+
     def scores(self, words: Iterable[str]) -> dict[Dossier, float]:
         """How well these stems describe each record."""
         scores: dict[Dossier, float] = defaultdict(float)
@@ -74,6 +80,7 @@ class Matcher:
         """The likeliest records, and whether these words and names themselves point at them."""
         scores = self.scores(words) if words else {}
         labelled = {name for word in words for name in self.labels.get(word, ())}
+        labelled -= self.dossiers.party_types  # "Awaiting the client" goes on about the case.
         if not (scores or named or labelled):
             return context, False
         near = families(context)
@@ -86,9 +93,11 @@ class Matcher:
             (dossier for dossier in near if dossier.type.name in labelled),
         )
 
+        meant = labelled or (self.types_hinted(words) if called else ())
+
         def rank(dossier: Dossier) -> float:
             closeness = 1 if dossier in context else 0.4 if dossier in near else 0
-            return scores.get(dossier, 0) + closeness + 1.1 * (dossier.type.name in labelled)
+            return scores.get(dossier, 0) + closeness + 1.1 * (dossier.type.name in meant)
 
         least = max(map(rank, candidates), default=0) - MARGIN
         chosen = frozenset(dossier for dossier in candidates if rank(dossier) >= least)
@@ -113,6 +122,24 @@ class Matcher:
             is_enough = score >= own + (1 if dossier in near else CONVINCING)
             if is_enough and (words & dossier.own_stems).difference(familiar):
                 yield dossier
+
+    def types_hinted(self, words: frozenset[str]) -> set[str]:
+        """The types that alone have a column or a choice with one of these stems."""
+        return {self._hints[word] for word in words if word in self._hints}
+
+    @cached_property
+    def _hints(self) -> dict[str, str]:
+        holders = defaultdict(list)
+        for type_, columns in self.choices.columns.items():
+            phrases = [phrase for column in columns for phrase in column.phrases]
+            for word in stems_of(" ".join([type_.label, *type_.show, *phrases])) - _DESK_WORDS:
+                holders[word].append(type_.name)
+        parties = self.dossiers.party_types
+        return {
+            w: names[0]
+            for w, names in holders.items()
+            if len(names) == 1 and names[0] not in parties
+        }
 
     @cached_property
     def labels(self) -> dict[str, set[str]]:
@@ -140,7 +167,11 @@ class Matcher:
     @cached_property
     def pointers(self) -> frozenset[str]:
         """The stems that can turn a clause to another subject."""
-        return stems(self.names).union(self._rare_words, self.labels)
+        return self.name_stems.union(self._rare_words, self.labels)
+
+    @cached_property
+    def name_stems(self) -> frozenset[str]:
+        return stems([*self.names, *[f"{name}s" for name in self.names]])
 
     @cached_property
     def _telling_words(self) -> dict[Dossier, frozenset[str]]:

@@ -7,7 +7,7 @@ from itertools import chain
 from grounding.citations.links import link_reader
 from grounding.citations.numbers import number_reader
 from grounding.evidence.given import Given
-from grounding.evidence.lazy import cached_property
+from grounding.lazy import cached_property
 from grounding.profile import RecordType
 from grounding.records.record import Record
 

@@ -25,7 +25,11 @@ _HEADING = re.compile(
 )
 _BREAK = re.compile(r"[-=*_`{}\[\], >]*+(?:json|xml|csv|yaml)?")
 _BULLET = re.compile(r"(?:[-*+•]|[0-9]{1,3}[.)]) +")
-_STAMPED = re.compile(r"\[?(?:[0-9]{1,4}[-/.:][0-9]{1,2}|[A-Z][a-z]{2} +[0-9]{1,2} [0-9]{2}:)")
+_STAMPED = re.compile(
+    r"[\[(]?(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*+,? )?(?:[0-9]{1,4}[-/.:][0-9]{1,2}"
+    r"|(?:[A-Z][a-z]{2} +[0-9]{1,2}|[0-9]{1,2} [A-Z][a-z]{2})"
+    r"(?:,? [0-9]{4})?(?:,? [0-9]{1,2}:|[\])]))"
+)
 _NUMBERED = re.compile(r"(?:[A-Za-z]+:? )?[\[#*]*[A-Z]{0,6}[-# ]?[0-9]{3,}+(?![-/.,:][0-9])")
 _NEXT_NUMBER = re.compile(r" (?<=[^A-Z]\. )(?=\[?[A-Z]{2,6}[-#]?[0-9]{3})")
 _MAIL_HEADERS = ("From:", "Subject:", "Date:", "Sent:", "To:")

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from grounding.evidence.columns import Cells, Layout, cell_at, find_layout
-from grounding.evidence.lazy import cached_property
 from grounding.evidence.prompt_rows import PromptRow, SourceTable, key_of, padded, read_rows
+from grounding.lazy import cached_property
 from grounding.markup.document import Document, Table, TableRow
 from grounding.markup.folding import comparable
 from grounding.profile import Profile

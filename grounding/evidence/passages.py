@@ -1,18 +1,19 @@
 """The parts of the input, with the records that each one names."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import islice
+from itertools import islice, pairwise
 
 from grounding.citations.links import Target, link_reader
 from grounding.citations.numbers import Number, number_reader
 from grounding.citations.resolver import Resolver
-from grounding.evidence.dates import Day, days_in
+from grounding.evidence.dates import Day, days_in, placed_days
 from grounding.evidence.english import stems_of
-from grounding.evidence.lazy import cached_property
 from grounding.evidence.outline import Part, outline
+from grounding.lazy import cached_property
 from grounding.profile import Profile
 from grounding.records.record import Record
 
@@ -22,8 +23,11 @@ LONG_ENTRY = 400
 
 _LINKS = re.compile(r"\]\([^\s()]*+\)|https?://\S++|\[(?=[^\[\]]*+\]\()|\\(?=\W)")
 _WHEN = re.compile(
-    r"(?i)|at|on|when|ts|logged|noted|(?:note|entry|activity)?[ _]?(?:date|time(?:stamp)?)"
+    r"(?i)|at|on|when|ts|(?:logged|noted|posted|sent|written|entered)(?:[ _]?(?:at|on))?"
+    r"|(?:note|entry|activity|call|log|event)?[ _]?(?:date(?:[ _]?time)?|time(?:stamp)?)"
 )
+_WHO = re.compile("(?i)author|who|by|user|(?:logged|written|entered)[ _]?by")
+_REMARK_END = re.compile(r"""[.;!?·](?<!\b[MD][rs]\.)["”]? """)
 _SENTENCE_END = re.compile(r" (?<=[a-z]{2}[.!?] )(?=[A-Z])")
 
 
@@ -48,14 +52,44 @@ class Entry:
     def stems(self) -> frozenset[str]:
         return stems_of(str(self))
 
+    def stems_around(self, position: int) -> frozenset[str]:
+        """Those of the sentence that holds this position of its text."""
+        place = bisect_right(self._sentence_starts, position)
+        if place not in self._sentence_stems:
+            self._sentence_stems[place] = stems_of(self.sentence_at(position))
+        return self._sentence_stems[place]
+
+    def sentence_at(self, position: int) -> str:
+        starts = self._sentence_starts
+        place = bisect_right(starts, position)
+        return self.text[starts[place - 1] : starts[place] if place < len(starts) else None].strip()
+
+    @cached_property
+    def _sentence_starts(self) -> list[int]:
+        return [0, *[end.end() for end in _REMARK_END.finditer(self.text)]]
+
+    @cached_property
+    def _sentence_stems(self) -> dict[int, frozenset[str]]:
+        return {}
+
+    @cached_property
+    def placed_days(self) -> list[tuple[int, frozenset[Day]]]:
+        """What each date or day in its text can mean, by where it stands."""
+        return placed_days(self.text, self.today, self.stamp)
+
+    @property
+    def stamp(self) -> frozenset[Day]:
+        return self.passage.stamp if self.passage else frozenset()
+
     @cached_property
     def fixed_days(self) -> frozenset[Day]:
         """Those that are written as dates."""
-        return days_in(str(self), None, self.passage.stamp if self.passage else ())
+        return days_in(str(self), None, self.stamp)
 
     @cached_property
     def days(self) -> frozenset[Day]:
-        return days_in(str(self), self.today, self.passage.stamp if self.passage else ())
+        labelled = days_in(self.label, self.today, self.stamp) if self.label else self.stamp
+        return labelled.union(*[days for _, days in self.placed_days])
 
 
 @dataclass(eq=False)
@@ -66,6 +100,12 @@ class Passage:
     names: list[Number | Target] = field(default_factory=list)
     """The numbers and record links in it."""
     has_links: bool = True
+
+    def cut_before(self, places: list[int]) -> list["Passage"]:
+        """At these of its fields."""
+        part, cuts = self.part, pairwise([0, *places, len(self.part.fields)])
+        parts = (Part(part.parent, part.fields[start:end]) for start, end in cuts)
+        return [Passage(each, self.parent, self.today) for each in parts]
 
     @cached_property
     def fields(self) -> list[tuple[str, str]]:
@@ -110,13 +150,18 @@ class Passage:
             return ""
         return f"{self.parent.heading}\n{self.parent.text if self.parent.part.is_heading else ''}"
 
+    @property
+    def author(self) -> str:
+        fields = self.part.fields[:12]
+        return next((t for label, t in fields if _WHO.fullmatch(label) and len(t) < 60), "")
+
     @cached_property
     def stamp(self) -> frozenset[Day]:
         """When it was written: by its headings, or by a field such as "date" or "time"."""
         when = [
             text
             for label, text in self.part.fields[:12]
-            if _WHEN.fullmatch(label) and len(text) < 60 and text.lstrip("[")[:1].isdigit()
+            if len(text) < 60 and text.lstrip("[")[:1].isdigit() and _WHEN.fullmatch(label)
         ]
         text = " ".join([self.heading[-500:], *when[:1]]).strip()
         return days_in(text, self.today) if text else frozenset()

@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from grounding.evidence.english import CALENDAR, CAPITALISED, GRAMMAR, ORDERS, WORD
+from grounding.evidence.everyday import is_everyday
 from grounding.markup.document import Span
 from grounding.markup.folding import caseless
 
@@ -35,3 +36,10 @@ def names_in(text: str) -> Iterator[Name]:
             del words[0]
         if words and not words[0][0].isupper():
             yield Name(Span(words[0].start(), words[-1].end()), [caseless(w[0]) for w in words])
+
+
+def is_a_full_name(text: str) -> bool:
+    if not 0 < text.count(" ") < 3 or not CAPITALISED.fullmatch(text):
+        return False
+    first = caseless(text.partition(" ")[0])
+    return first in given_names() or not is_everyday(first)

@@ -20,11 +20,11 @@ from grounding.evidence.dossiers import (
 )
 from grounding.evidence.english import is_english
 from grounding.evidence.filing import file_passages
-from grounding.evidence.lazy import cached_property
 from grounding.evidence.matching import MAX_SHARERS, Matcher
 from grounding.evidence.passages import Entry, Passages
 from grounding.evidence.people import Name, names_in
 from grounding.evidence.subjects import Reading, read_blocks
+from grounding.lazy import cached_property
 from grounding.markup.document import Span
 from grounding.records.record import Record
 from grounding.records.values import as_dates
@@ -43,18 +43,18 @@ class Statements:
         self.readings = read_blocks(reader, lambda: self.matcher)
         self._starts = [reading.block.span.start for reading in self.readings]
         words = reader.only_words.split()
-        self._words, self.is_english = frozenset(words), is_english(words)
+        self.words, self.is_english = frozenset(words), is_english(words)
 
     @cached_property
     def records(self) -> list[Record]:
         """Those that are cited, or that the input names."""
-        records = [*self._cited, *self.passages.records(self._dossiers.resolver).values()]
-        return list({record.identity: record for record in records}.values())
+        named = self.passages.records(self._dossiers.resolver).values()
+        return list({record.identity: record for record in (*self._cited, *named)}.values())
 
     @cached_property
     def has_date_columns(self) -> bool:
-        shown = {record.row[column] for record in self.records for column in record.type.show}
-        return any(map(as_dates, shown))
+        shown = [record.row[column] for record in self.records for column in record.type.show]
+        return any(as_dates(value) for value in shown if value[4:5] == "-")
 
     @cached_property
     def choices(self) -> Choices:
@@ -85,9 +85,13 @@ class Statements:
         return self.readings[index] if index >= 0 else None
 
     def clause_at(self, position: int) -> Clause | None:
-        clauses = reading.clauses if (reading := self.reading_at(position)) else []
-        index = bisect_right(clauses, position, key=_START) - 1
-        return clauses[index] if index >= 0 and position < clauses[index].span.end else None
+        if (place := bisect_right(self._starts, position)) == 0:
+            return None
+        reading = self.readings[place - 1]
+        place = bisect_right(reading.clause_starts, position)
+        return (
+            clause if place and position < (clause := reading.clauses[place - 1]).span.end else None
+        )
 
     def after(self, sentence: Sentence) -> Sentence | None:
         """The next one of its block."""
@@ -95,11 +99,13 @@ class Statements:
         index = bisect_right(sentences, sentence.span.start, key=_START)
         return sentences[index] if index < len(sentences) else None
 
-    def with_any(self, words: frozenset[str]) -> list[Clause]:
+    def with_any(self, words: frozenset[str], needs_a_subject: bool = False) -> list[Clause]:
         """Most blocks are passed over at this cost, and never meet a rule's pattern."""
-        if not (words := words & self._words):
+        if not (words := words & self.words):
             return []
         readings = [each for each in self.readings if not words.isdisjoint(each.words)]
+        if needs_a_subject:
+            readings = [each for each in readings if not each.is_about_nothing]
         return [c for each in readings for c in each.clauses if not words.isdisjoint(c.words)]
 
     def matching(self, pattern: re.Pattern[str]) -> Iterator[Clause]:
@@ -131,6 +137,9 @@ class Statements:
         own = clause.subject | clause.about.named
         near = () if self.matcher.pointers.isdisjoint(clause.stems) else families(own) - own
         described = [d for d in near if not d.is_party and self.describes(clause, d)]
+        # "His install is on Monday", of a case, is about his order.
+        if hinted := self.matcher.types_hinted(clause.stems) - {d.type.name for d in own}:
+            described += [d for d in families(own) if d.type.name in hinted]
         # "A and B shipped on June 9 and June 2" is cut in two, and all of it is about both.
         listed = clause.sentence.subject if _LIST_OF_FIGURES.search(clause.text) else ()
         return with_parents(own.union(described, listed))

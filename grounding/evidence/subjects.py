@@ -7,9 +7,9 @@ from itertools import pairwise
 from grounding.citations.citation import Citation
 from grounding.evidence.clauses import Binding, Clause, ClauseReader, Sentence
 from grounding.evidence.dossiers import with_parents
-from grounding.evidence.english import CAPITALISED, stem, stems_of, word_set
-from grounding.evidence.lazy import cached_property
+from grounding.evidence.english import CAPITALISED, stem, stems, stems_of, word_set
 from grounding.evidence.matching import MAX_SHARERS, NOBODY, Matcher, Subject
+from grounding.lazy import cached_property
 from grounding.markup.document import TextBlock
 
 REACH = 2
@@ -30,6 +30,7 @@ _OF_ANY_RECORD = stems_of(
     assign belong own"""
 )
 _PARAGRAPH_LEVEL = 8
+_UNBOUND = Binding()
 
 
 class Reading:
@@ -39,6 +40,7 @@ class Reading:
         self, block: TextBlock, line: str, reader: ClauseReader, matcher: Callable[[], Matcher]
     ) -> None:
         self.block, self.reader, self._matcher = block, reader, matcher
+        self.citations = reader.citations_in(block.span)
         words = reader.only_words[block.span.start : block.span.end].split()
         self.words, self.opens_with_a_pronoun = (
             frozenset(words),
@@ -59,7 +61,11 @@ class Reading:
     @cached_property
     def sentences(self) -> list[Sentence]:
         lead = "\n".join([above.label for above in self.above])
-        return self.reader.sentences(self.block, lead, lambda: self.ends_on)
+        return self.reader.sentences(self.block, lead, lambda: self.ends_on, bool(self.citations))
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return stems(self.words)
 
     @cached_property
     def label(self) -> str:
@@ -70,19 +76,42 @@ class Reading:
         return [clause for sentence in self.sentences for clause in sentence.clauses]
 
     @cached_property
+    def clause_starts(self) -> list[int]:
+        return [clause.span.start for clause in self.clauses]
+
+    @cached_property
     def passes_on(self) -> Subject:
         """What it is about, for the blocks under it."""
+        if self.is_about_nothing:
+            return NOBODY
         if self._home or self.is_item:
             return self._home or self.ends_on
         return NOBODY.union(*(c.subject for c in self.clauses if c.about.is_anchored))
 
     @cached_property
+    def is_about_nothing(self) -> bool:
+        """Known without cutting it into clauses."""
+        return not (
+            self._context or self.citations or not self._matcher().pointers.isdisjoint(self.stems)
+        )
+
+    @cached_property
+    def _context(self) -> Subject:
+        if self._home:
+            return self._home
+        for above in reversed(self.above):
+            if above.passes_on:
+                return above.passes_on
+        return self.leans_on.ends_on if self.leans_on else NOBODY
+
+    @cached_property
     def ends_on(self) -> Subject:
         """Binds its clauses. This is the last one's subject."""
-        inherited = (above.passes_on for above in reversed(self.above))
-        context = self._home or next(filter(None, inherited), NOBODY)
-        if not context and self.leans_on:
-            context = self.leans_on.ends_on
+        context = self._context
+        if self.is_about_nothing:
+            for clause in self.clauses:
+                clause.binding = _UNBOUND
+            return NOBODY
         since, is_held, matcher = 1 if context else REACH + 1, False, self._matcher()
         home = self._home if self.is_item else None
         may_be_parallel = not _PARALLEL.isdisjoint(self.words)
@@ -129,7 +158,8 @@ class Reading:
         # "Urgent, HD-7": what opens a sentence may be about what follows, or about the last.
         for clause, after in pairwise(clauses[: first + 1] if first else ()):
             following = clauses[first or 0].about
-            if not following.context and after.text.startswith("and "):
+            is_apart = not following.context or not _PRONOUNS.isdisjoint(clause.words[:1])
+            if is_apart and after.text.startswith("and "):
                 continue  # "The visit and the deadline" are two things.
             clause.binding = clause.about._replace(subject=clause.subject | following.subject)
         return first is not None
@@ -147,15 +177,18 @@ class Reading:
     @cached_property
     def _home(self) -> Subject:
         """The one record that it cites, or what a row is about as a whole."""
-        citations = self.reader.citations_in(self.block.span)
+        citations = self.citations
         cited = self._cited(citations) if citations else NOBODY
         if self.block.tag != "tr":
             return cited if cited and len(cited) == 1 else NOBODY
-        if cited is None or cited or not self._matcher().dossiers.are_told_apart:
+        matcher = self._matcher()
+        if cited is None or cited or not matcher.dossiers.are_told_apart:
             return cited or NOBODY
+        if not citations and matcher.pointers.isdisjoint(self.stems):
+            return NOBODY
         words = frozenset().union(*(clause.stems for clause in self.clauses))
         named = next(filter(None, map(self._named, self.clauses)), NOBODY)
-        return self._matcher().choose(words, named, NOBODY)[0]
+        return matcher.choose(words, named, NOBODY)[0]
 
     def _cited(self, citations: Iterable[Citation], parties: bool = False) -> Subject | None:
         """None if one is missing: nothing is known of that record."""
@@ -172,7 +205,7 @@ class Reading:
         if clause.citations and (parties := self._cited(clause.citations, parties=True)):
             return parties
         matcher = self._matcher()
-        if matcher.names.keys().isdisjoint(clause.words) and clause.text.isascii():
+        if matcher.name_stems.isdisjoint(clause.stems):
             return NOBODY
         runs = CAPITALISED.finditer(self.reader.own_words, *clause.span)
         return NOBODY.union(

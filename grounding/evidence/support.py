@@ -3,32 +3,16 @@
 An invented event has no value to compare, so this raises no finding. It shows where to look.
 """
 
+import re
+from collections.abc import Container
 from itertools import pairwise
 
 from grounding.evidence.clauses import Clause
-from grounding.evidence.english import is_past, stem, stems, stems_of, word_set
+from grounding.evidence.english import is_past, stem, stems, word_set
 from grounding.evidence.statements import Statements
+from grounding.evidence.synonyms import alike
 
-_ALIKE = [
-    stems_of(words)
-    for words in (
-        "call phone rang ring voicemail spoke chase",
-        "email wrote write mail message sent reply response answer",
-        "told report mention note explain describe warn complain state according flag",
-        "ask request want raise question query apply file",
-        "replace swap change install fit",
-        "fix repair sort solve resolve close finish complete wrap settle closure done",
-        "arrive receive deliver land reach",
-        "ship sail left dispatch sent",
-        "find found diagnose trace identify spot locate turn discover",
-        "approve agree accept confirm verify sign",
-        "book schedule arrange plan set slot",
-        "inspect check look survey measure test",
-        "fail break broke lost stop die damage",
-        "charge bill invoice cost pay fee",
-    )
-]
-"""Verbs that a briefing uses for one another when it retells a note."""
+_DIGIT = re.compile("[0-9]")
 _BEFORE_AN_ADJECTIVE = word_set("the an is are still his her their your")
 
 
@@ -36,11 +20,15 @@ def unsupported(statements: Statements) -> list[Clause]:
     """The clauses that tell of an event, in words that their subject's evidence lacks."""
     if not (statements.is_english and statements.passages.all):
         return []
+    past = frozenset(filter(is_past, statements.words))
     return [
-        c
-        for s in statements.sentences
-        for c in s.clauses
-        if _tells_an_event(c) and _lacks_a_source(statements, c)
+        clause
+        for reading in statements.readings
+        if not past.isdisjoint(reading.words)
+        if not (reading.is_about_nothing and statements.concordance.has_all(reading.stems))
+        for clause in reading.clauses
+        if not past.isdisjoint(clause.words)
+        if _tells_an_event(clause) and _lacks_a_source(statements, clause)
     ]
 
 
@@ -56,28 +44,25 @@ def _tells_an_event(clause: Clause) -> bool:
 
 
 def _lacks_a_source(statements: Statements, clause: Clause) -> bool:
-    matcher = statements.matcher
-    names = stems(
-        w for w in clause.words if w in matcher.names or w in statements.dossiers.staff_words
-    )
-    words = clause.stems - names - matcher.labels.keys() - matcher.choices.stems
-    scope = statements.scope_of(clause) if clause.is_sure else ()
-
-    # Figures such as "Calls missed: 2" vouch only for a clause that gives a figure.
-    has_figure = any(map(str.isdigit, clause.text))
-    general = statements.dossiers.general.stems if has_figure else statements.general_stems
-
-    def is_known(word: str) -> bool:
-        if not scope:
-            return word in statements.concordance
-        return word in general or any(word in each.own_stems for each in scope)
-
-    def has_source(word: str) -> bool:
-        return is_known(word) or any(
-            word in alike and any(map(is_known, alike)) for alike in _ALIKE
-        )
-
-    novel = {word for word in words if not has_source(word)}
+    matcher, dossiers = statements.matcher, statements.dossiers
+    names = stems([w for w in clause.words if w in matcher.names or w in dossiers.staff_words])
+    words = (clause.stems - names - matcher.choices.stems).difference(matcher.labels)
+    if clause.is_sure and any(words <= dossier.own_stems for dossier in clause.subject):
+        return False
+    known: list[Container[str]]
+    if not clause.is_sure:
+        known = [statements.concordance]
+    else:
+        # Figures such as "Calls missed: 2" vouch only for a clause that gives a figure.
+        has_figure = _DIGIT.search(clause.text)
+        known = [dossier.own_stems for dossier in statements.scope_of(clause)]
+        known.append(dossiers.general.stems if has_figure else statements.general_stems)
+    novel = set(words)
+    for source in known:
+        novel = {word for word in novel if word not in source}
+    novel = {w for w in novel if not any(each in source for each in alike(w) for source in known)}
+    if not novel:
+        return False
     if novel.isdisjoint(stem(word) for word in clause.words if is_past(word)):
         return len(novel) > 1 and len(novel) * 2 > len(words)
     return len(novel) * 2 >= len(words)

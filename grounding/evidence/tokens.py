@@ -78,6 +78,11 @@ TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_SIGNS = [
+    re.compile(sign)
+    for sign in (r"[\[<{◁【\ue200-\ue206]", "turn[0-9]", "tool_", "assistantfinal", r"print\(")
+]
+"""Every token has one of these, which are far quicker to look for."""
 OPENING_WORDS = {"begin", "start", "prefix"}
 CLOSING_WORDS = {"end", "suffix"}
 TOOL_WORDS = {"tool", "tools", "function", "action", "python"}
@@ -114,7 +119,7 @@ class Token(NamedTuple):
 
 def find_tokens(text: str) -> list[Token]:
     tokens: list[Token] = []
-    for match in TOKEN.finditer(text):
+    for match in TOKEN.finditer(text) if any(sign.search(text) for sign in _SIGNS) else ():
         if match[0] == "</s>" and tokens and _is_strikethrough(text, tokens[-1].span, match):
             tokens.pop()
         else:

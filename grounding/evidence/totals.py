@@ -5,60 +5,74 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import combinations
+from operator import attrgetter
 
 from grounding.evidence.amounts import Amount, rounds_from
+from grounding.evidence.arithmetic import COMBINES, COMPARES, WORKS_OUT, Arithmetic, shares_in
 from grounding.evidence.choices import phrase_of
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import Dossier, families, in_order
-from grounding.evidence.english import NUMBER, number_value, word_set
-from grounding.evidence.lazy import cached_property
+from grounding.evidence.english import NUMBER_WORDS
 from grounding.evidence.statements import Statements
+from grounding.lazy import cached_property
 from grounding.records.values import as_number
 
 MAX_WORKED_OUT = 50
 """Clauses of one briefing."""
 MAX_COMBINED = 16
 """Among more sums than this, some pair would add up to almost anything."""
+MAX_PARTED = 10
+_OF_THAT = re.compile(r"\bof (?:that|which|it|this)\b|\bbetween them\b")
+_START = attrgetter("span.start")
 _ENDED = re.compile("closed|won|lost|cancel|void|reject|declin|paid|deliver|complete|expir")
-_COMBINES = word_set("together combined between both total altogether plus adding")
-_COMPARES = word_set(
-    """more less larger smaller ahead behind apart above below difference gap by short cheaper
-    higher lower remaining leaves leaving balance"""
-)
-MAX_TIMES = 100
-_RATE = re.compile(r"[$€£]([0-9][0-9,.]{0,12})(?: each\b|/[a-z]| (?:an?|per) [a-z])")
-_PERCENT = re.compile(rf"(?i)\b({NUMBER}) ?(?:%|percent|per cent)")
 
 
 class Totals:
     def __init__(self, statements: Statements, told: list[Amount]) -> None:
         """`told` is the briefing's sums, in order."""
         self.statements, self.told = statements, told
-        self._budget = MAX_WORKED_OUT
+        self.arithmetic = Arithmetic(statements)
+        self._budget = self._tries = MAX_WORKED_OUT
         self._by_clause: dict[Clause, list[float]] = {}
 
     def explain(self, amount: Amount) -> bool:
-        if rounds_from(amount, self._by_group) or self._is_a_multiple(amount):
+        if rounds_from(amount, self._by_group):
             return True
         clause = self.statements.clause_at(amount.span.start)
+        if clause and self.arithmetic.has_multiple(clause, amount):
+            return True
         if clause and clause not in self._by_clause:
             text = self.statements.reader.document[clause.sentence.span].lower()
-            says_so = not (_COMBINES | _COMPARES).isdisjoint(clause.words)
+            says_so = not WORKS_OUT.isdisjoint(clause.words)
             is_worked_out = self._budget and (says_so or "%" in text or "cent" in text)
             self._budget -= bool(is_worked_out)
             self._by_clause[clause] = sorted(self._worked_out(clause)) if is_worked_out else []
         return bool(clause and rounds_from(amount, self._by_clause.get(clause, [])))
 
-    def _is_a_multiple(self, amount: Amount) -> bool:
-        """Of a price for each, to the cent: "four nights at $310" is $1,240."""
-        times = (value / rate for value, _ in amount.readings for rate in self._rates)
-        return any(2 <= round(n) <= MAX_TIMES and abs(n - round(n)) < 1e-6 for n in times)
+    def follows(self, amount: Amount) -> bool:
+        """A last try for a sum that is nowhere in the input."""
+        clause = self.statements.clause_at(amount.span.start)
+        if not (clause and self._tries):
+            return False
+        self._tries -= 1
+        start, end = clause.sentence.block.span
+        first, last = (bisect_left(self.told, at, key=_START) for at in (start, end))
+        beside = [other for other in self.told[first:last][:MAX_COMBINED] if other != amount]
+        return self.arithmetic.gives(amount, beside) or self._is_of_some(clause, amount)
 
-    @cached_property
-    def _rates(self) -> list[float]:
-        texts = (passage.text for passage in self.statements.passages.all)
-        written = {rate for text in texts if len(text) > 5 for rate in _RATE.findall(text)}
-        return sorted(filter(None, map(as_number, written)))[:MAX_COMBINED]
+    def _is_of_some(self, clause: Clause, amount: Amount) -> bool:
+        """To the last digit, of a part that no column picks out: "the three still to load"."""
+        words = {word for other in clause.sentence.clauses for word in other.words}
+        sizes = {NUMBER_WORDS[word] for word in words & NUMBER_WORDS.keys()} - {0, 1}
+        if _OF_THAT.search(clause.text):
+            sizes |= {2, 3, 4}
+        return any(
+            abs(sum(some) - told) < 1
+            for values in self._columns.values()
+            for size in (sizes if len(values) <= MAX_PARTED else ())
+            for some in combinations(values, size)
+            for told, _ in amount.readings
+        )
 
     def _worked_out(self, clause: Clause) -> Iterator[float]:
         """Only what the sentence says that it works out."""
@@ -67,16 +81,17 @@ class Totals:
         pools = [own, *(dossier.sums for dossier in near), *self._columns.values()]
         pools = [pool for pool in pools if len(pool) <= MAX_COMBINED]
         pairs = [pair for pool in pools for pair in combinations(pool, 2)]
-        if not _COMBINES.isdisjoint(clause.words):
+        last = bisect_left(self.told, clause.span.start, key=_START)
+        above = [amount.readings[0][0] for amount in self.told[max(last - 8, 0) : last]]
+        if not COMBINES.isdisjoint(clause.words):
             yield from (one + other for one, other in pairs)
-            last = bisect_left(self.told, clause.span.start, key=lambda amount: amount.span.start)
-            above = [amount.readings[0][0] for amount in self.told[max(last - 8, 0) : last]]
             yield from (sum(some) for size in (2, 3) for some in combinations(above, size))
-        if not _COMPARES.isdisjoint(clause.words):
+        if not COMPARES.isdisjoint(clause.words):
+            general = self.arithmetic.general_sums
+            pairs += [*combinations(above[-3:], 2), *combinations(general[:MAX_COMBINED], 2)]
             yield from (abs(one - other) for one, other in pairs)
         text = self.statements.reader.document[clause.sentence.span]
-        for written in _PERCENT.findall(text)[:3]:
-            share = number_value(written) / 100
+        for share in shares_in(text):
             for value in (value for pool in pools for value in pool):
                 yield from (value * share, value * (1 - share), value * (1 + share))
 

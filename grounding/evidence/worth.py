@@ -3,11 +3,12 @@
 import re
 from functools import lru_cache
 
-from grounding.profile import RecordType
 from grounding.records.record import Record
 from grounding.records.values import as_number
 
-TOTAL = re.compile("total|amount|value|price|sum|charge|cost", re.IGNORECASE)
+TOTAL = re.compile(
+    "total|amount|value|price|sum|charge|cost|premium|estimate|cash|balance|fee", re.IGNORECASE
+)
 _NO_MONEY = re.compile(
     "cents|pence|minor|(?<![a-z])count|qty|quantity|units|hours|id$", re.IGNORECASE
 )
@@ -16,11 +17,11 @@ _NO_MONEY = re.compile(
 def totals_of(record: Record) -> dict[str, float]:
     return {
         column: value
-        for column in _total_columns(record.type)
+        for column in _total_columns(record.type.show)
         if (value := as_number(record.row[column])) is not None
     }
 
 
 @lru_cache(maxsize=256)
-def _total_columns(type_: RecordType) -> list[str]:
-    return [c for c in type_.show if TOTAL.search(c) and not _NO_MONEY.search(c)]
+def _total_columns(shown: tuple[str, ...]) -> list[str]:
+    return [c for c in shown if TOTAL.search(c) and not _NO_MONEY.search(c)]

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
 from typing import NamedTuple
 
+from grounding.lazy import cached_property
 from grounding.profile import Profile, RecordType
 from grounding.records.salesforce_ids import both_lengths
 
@@ -26,21 +25,17 @@ class Lookup(NamedTuple):
     """Less likely questions, which are asked only if this one finds nothing."""
 
 
-@dataclass(eq=False)
 class Record:
     """A row, as the type that it was cited as."""
 
-    type: RecordType
-    row: Row
+    def __init__(self, type_: RecordType, row: Row) -> None:
+        self.type, self.row = type_, row
+        self.identity = type_.home, row.get(type_.key, "")
+        """A record is its table and key, so two types can share one."""
 
     @property
     def key(self) -> str:
-        return self.row[self.type.key]
-
-    @property
-    def identity(self) -> tuple[str, str]:
-        """A record is its table and key, so two types can share one."""
-        return self.type.home, self.row[self.type.key]
+        return self.identity[1]
 
     @property
     def title(self) -> str:

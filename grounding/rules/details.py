@@ -15,6 +15,9 @@ from grounding.records.record import Record
 from grounding.rules.fault import Fault
 from grounding.wording import shortened
 
+_BY_COMPARISON = re.compile(r" (?:too|spare|short|more|less|(?:high|low|long|short|wid|heavi)er)\b")
+"""Such a measurement is a difference, which the model worked out."""
+
 
 def unsourced_details(briefing: ResolvedBriefing) -> Iterator[Fault]:
     if not briefing.given.is_complete:
@@ -55,7 +58,13 @@ def _unsourced(briefing: ResolvedBriefing, known: Known) -> Iterator[tuple[Span,
             continue
         totals = _totals(briefing, line, sourced)
         for amount in unknown:
-            if amount.unit or not (rounds_from(amount, totals) or briefing.totals.explain(amount)):
+            if amount.unit and _BY_COMPARISON.match(document.text, amount.span.end):
+                continue
+            if amount.unit or not (
+                rounds_from(amount, totals)
+                or briefing.totals.explain(amount)
+                or briefing.totals.follows(amount)
+            ):
                 # The two ends of a range are one detail.
                 value = document[amount.range] if amount.range else amount.readings[0][0]
                 what = "measurement" if amount.unit else "amount"

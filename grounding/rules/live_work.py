@@ -17,7 +17,10 @@ from grounding.wording import capitalized
 
 OVER = (
     "closed|closures?|resolved|solved|completed|finished|done|fixed|settled|wrapped up|cancell?ed"
-    "|wins|cleared|sorted|put to bed|signed off|needs? no(?:thing)?|no (?:further )?action"
+    "|wraps|closes|completes|settles|resolves|withdrew|dealt with|out of the way|behind you"
+    "|off (?:your|the) (?:list|plate|queue|desk|books|board)|nothing (?:left|more|further)"
+    "|wins|cleared|sorted|put to bed|signed off"
+    "|needs? no(?:thing)?|no (?:further )?(?:action|call|work)"
 )
 NOT_YET = re.compile(
     r"\b(?:not|never|to|be|get|once|until|when|if|unless)\b(?: \w+)? $|n['’]t \w* ?$"

@@ -25,7 +25,9 @@ LONGEST_NAME = 160
 
 
 def names_beside(briefing: ResolvedBriefing, citation: Citation, record: Record) -> Iterator[Span]:
-    for span in (_link_text(briefing, citation, record), _before_brackets(briefing, citation)):
+    is_titled = briefing.document.text.endswith(f" {record.title} (", 0, citation.span.start)
+    before = None if is_titled else _before_brackets(briefing, citation)
+    for span in (_link_text(briefing, citation, record), before):
         if span:
             # The verb of "Call Summit Homes" has a capital, but is no part of the name.
             verb = OPENING_VERB.match(briefing.document.text, *span)

@@ -12,9 +12,9 @@ from rapidfuzz import fuzz
 
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.everyday import is_everyday
-from grounding.evidence.lazy import cached_property
 from grounding.evidence.naming import Naming
 from grounding.kinds import Kind
+from grounding.lazy import cached_property
 from grounding.markup.document import Span
 from grounding.markup.folding import caseless, fold
 from grounding.records.record import Record

@@ -1,6 +1,7 @@
 """Records cited together that do not belong together."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from grounding.citations.citation import Citation
@@ -24,7 +25,7 @@ ANOTHER_TASK = re.compile(rf"\b(?:(?:and|or) (?:also )?{_ORDER}|(?:before|after)
 def unrelated_records(briefing: ResolvedBriefing) -> Iterator[Fault]:
     parent_types = {name for _, record in briefing.cited for name in record.type.belongs_to}
     readings = briefing.statements.readings if parent_types else []
-    crowded = (each for each in readings if len(briefing.citations_in(each.block.span)) > 1)
+    crowded = (each for each in readings if _has_strangers(each.citations))
     for sentence in (sentence for reading in crowded for sentence in reading.sentences):
         for citations in _tasks(briefing, sentence):
             if len(citations) > 1 and any(
@@ -33,6 +34,20 @@ def unrelated_records(briefing: ResolvedBriefing) -> Iterator[Fault]:
                 citations = [c for c in citations if not _is_mismatched(briefing, c)]
                 for type_name in sorted(parent_types):
                     yield from _strangers(briefing, citations, type_name)
+
+
+def _has_strangers(citations: list[Citation]) -> bool:
+    """Whether any of their records is of a type that another belongs to, and is not that one."""
+    keys = defaultdict(set)
+    for citation in citations:
+        if citation.record:
+            keys[citation.record.type.name].add(citation.record.key)
+    return len(citations) > 1 and any(
+        keys[name] - {citation.record.row[column]}
+        for citation in citations
+        if citation.record
+        for name, column in citation.record.type.belongs_to.items()
+    )
 
 
 def _tasks(briefing: ResolvedBriefing, sentence: Sentence) -> list[list[Citation]]:

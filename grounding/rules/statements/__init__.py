@@ -6,6 +6,7 @@ from grounding.evidence.briefing import ResolvedBriefing
 from grounding.rules.fault import Fault, Outcome
 from grounding.rules.statements.contacts import misplaced_contacts
 from grounding.rules.statements.counts import counts_told, wrong_counts
+from grounding.rules.statements.customers import things_of_others, wrong_customers
 from grounding.rules.statements.date_columns import days_late
 from grounding.rules.statements.dates import wrong_dates
 from grounding.rules.statements.descriptions import description_mismatches
@@ -19,6 +20,12 @@ from grounding.rules.statements.states import wrong_choices
 from grounding.rules.statements.sums import wrong_sums
 
 
+def _misdescribed(briefing: ResolvedBriefing) -> Iterator[Fault]:
+    faults = {fault.spans: fault for fault in wrong_customers(briefing)}
+    faults |= {fault.spans: fault for fault in description_mismatches(briefing)}
+    return iter(faults.values())
+
+
 def _miscounts(briefing: ResolvedBriefing) -> Iterator[Outcome]:
     if told := list(counts_told(briefing.statements)):
         yield from wrong_record_counts(briefing, told)
@@ -28,6 +35,7 @@ def _miscounts(briefing: ResolvedBriefing) -> Iterator[Outcome]:
 WITH_ANY_INPUT = (wrong_owners, wrong_sums, wrong_dates, days_late)
 WITH_COMPLETE_INPUT = (
     misplaced_contacts,
+    things_of_others,
     misplaced_people,
     unsourced_names,
     unsourced_quotations,
@@ -41,7 +49,7 @@ def misstatements(briefing: ResolvedBriefing) -> Iterator[Outcome]:
     if not statements.is_english:
         return
     # Beside a wrong number all else would be wrong too, and so would the day of a wrong state.
-    for first, in_its_block in ((description_mismatches, True), (wrong_choices, False)):
+    for first, in_its_block in ((_misdescribed, True), (wrong_choices, False)):
         for outcome in list(first(briefing)):
             if isinstance(outcome, Fault):
                 statements.doubt(outcome.spans[0], in_its_block)

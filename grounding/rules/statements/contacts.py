@@ -17,7 +17,7 @@ _PHONE_COLUMN = re.compile("phone|tel|mobile", re.IGNORECASE)
 
 
 def misplaced_contacts(briefing: ResolvedBriefing) -> Iterator[Outcome]:
-    for span, digits in briefing.phones:
+    for span, digits in briefing.dialled:
         yield from _compare(briefing, span, partial(_has_phone, digits))
     for span, address in briefing.emails:
         yield from _compare(briefing, span, partial(_has_address, address))
@@ -45,7 +45,9 @@ def _compare(
     holders = (
         [] if has_it(statements.dossiers.general) else list(filter(has_it, statements.dossiers))
     )
-    if holders and not _is_a_third_partys(clause, holders, written):
+    if holders and not (
+        clause.may_have_stayed_with(holders) or _is_a_third_partys(clause, holders, written)
+    ):
         whose, theirs = _customers(holders), _customers(list(clause.subject))
         message = f"{written} belongs to {names_of(whose)}, not to {names_of(theirs)}."
         yield misstated(briefing, Kind.MISPLACED_DETAIL, span, message, _only_one(theirs, written))

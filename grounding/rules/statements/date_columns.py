@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
-from grounding.evidence.dates import Mention, day_of, spoken
+from grounding.evidence.dates import Mention, dates_told, day_of, spoken
 from grounding.evidence.dossiers import Dossier, in_order
-from grounding.evidence.english import GRAMMAR, NUMBER, WORD, number_value, word_set
+from grounding.evidence.english import GRAMMAR, NUMBER, WORD, number_value, stem, stems, word_set
 from grounding.evidence.statements import Statements
 from grounding.kinds import Kind
 from grounding.records.values import as_dates
@@ -17,6 +17,8 @@ from grounding.rules.fault import Agreement, Outcome
 from grounding.rules.statements.referring import names_the_record
 from grounding.rules.statements.telling import misstated, name_of
 
+_BY_WHEN = word_set("fix need needed promised")
+"""In a column's name, these mean "due" too."""
 _MEANINGS = [
     word_set("due deadline respond response reply sla target overdue"),
     word_set("ship ships shipped shipping shipment dispatch dispatched despatch"),
@@ -27,8 +29,8 @@ _MEANINGS = [
 ]
 """The words for one kind of date, in a column's name or in a sentence."""
 _CUE = re.compile(
-    r"(?<![A-Za-z])([A-Za-z]++)(?: date)?:?"
-    r"(?: (?:is|was|on|by|of|for|since|until|out|back))*+[ \0]*$"
+    r"(?<![A-Za-z])([A-Za-z]++)(?: dated?)?:?"
+    r"(?: (?:is|was|on|by|of|for|since|until|out|back|in|next|this))*+[ \0]*$"
 )
 _LATE = re.compile(rf"\b(?P<count>{NUMBER}|a) days? (?:overdue|late|past due)\b", re.IGNORECASE)
 
@@ -47,9 +49,12 @@ class DateColumn(NamedTuple):
 def date_column(dossier: Dossier, cue: str) -> DateColumn | None:
     """The one that this word means."""
     meaning = next((words for words in _MEANINGS if cue in words), frozenset([cue]))
+    root = stem(cue)
     for column in dossier.type.show:
         name = re.sub("(?<=[a-z])(?=[A-Z])|_", " ", column).lower()
-        if not meaning.isdisjoint(name.split()) and (dates := as_dates(dossier.record.row[column])):
+        words = ["due" if word in _BY_WHEN else word for word in name.split()]
+        is_meant = not meaning.isdisjoint(words) or root in stems(name.split())
+        if is_meant and (dates := as_dates(dossier.record.row[column])):
             return DateColumn(dossier, re.sub(" (?:on|at|date)$", "", name), dates, meaning)
     return None
 
@@ -74,17 +79,26 @@ def against_a_column(
     columns = list({(c.dossier, c.name): c for c in found if c}.values())
     if any(day_of(when) in told.days for column in columns for when in column.dates):
         return Agreement(told.span)
-    if len(columns) != 1 or (clause.is_advice and cues.isdisjoint(columns[0].name.split())):
+    if (
+        not columns
+        or (len(columns) > 1 and is_listed)
+        or (clause.is_advice and cues.isdisjoint(columns[0].name.split()))
+    ):
         return None
     column, end = columns[0], start - len(cue[0]) if cue else 0
     # "Response due Friday" is of the record, and "the part is due Friday" is not.
     is_its_own = not column.meaning.isdisjoint(WORD.findall(clause.text[:end].lower())[-3:])
-    if not (is_its_own or names_the_record(briefing.statements, clause, end, column.dossier)):
+    named = [c for c in columns if names_the_record(briefing.statements, clause, end, c.dossier)]
+    if not (is_its_own or named):
         return None
+    column = (named or columns)[0]
     if _has_another_source(briefing.statements, clause, told, column):
         return None
+    beside = dates_told(briefing.statements.reader.plain, clause.sentence.span, briefing.date)
+    if any(each.form == "date" and day_of(column.dates[0]) in each.days for each in beside):
+        return None  # It gives the record's date too, so this one is of something else.
     message = f"{column.stated}, not {briefing.document.words(told.span)}."
-    right = f"{column.dates[0]:%B} {column.dates[0].day}"
+    right = f"{column.dates[0]:%B} {column.dates[0].day}" if len(named or columns) == 1 else ""
     return misstated(briefing, Kind.WRONG_VALUE, told.span, message, right)
 
 
@@ -121,7 +135,7 @@ def days_late(briefing: ResolvedBriefing) -> Iterator[Outcome]:
         )
         if any((today - when).days == count for when in due.dates):
             yield Agreement(span)
-        elif count != working_days and not is_given:
+        elif count != working_days and not (is_given or (days < 0 and "late" in late[0])):
             yield misstated(
                 briefing, Kind.WRONG_VALUE, span, f"{due.stated}, so it is not {late[0]}."
             )

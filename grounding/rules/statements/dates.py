@@ -3,48 +3,66 @@
 import re
 from collections.abc import Iterator
 from datetime import date
+from operator import attrgetter
 
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
-from grounding.evidence.dates import DATE_WORDS, Day, Mention, dates_told, day_of, nearest
-from grounding.evidence.dossiers import MAX_ENTRIES
-from grounding.evidence.english import is_past, stems, stems_of, word_set
+from grounding.evidence.dates import (
+    DATE_WORDS,
+    MONTH_WORDS,
+    Day,
+    Mention,
+    dates_told,
+    day_of,
+    nearest,
+)
+from grounding.evidence.dossiers import MAX_ENTRIES, Dossier, families, in_order
+from grounding.evidence.english import is_past, word_set
+from grounding.evidence.matching import MAX_SHARERS
 from grounding.evidence.passages import Entry
+from grounding.evidence.retelling import SPEECH, topic_of
 from grounding.evidence.statements import Statements
 from grounding.kinds import Kind
 from grounding.markup.document import Span
 from grounding.rules.fault import Agreement, Fault, Outcome
 from grounding.rules.statements.date_columns import against_a_column
-from grounding.rules.statements.telling import misplaced, misstated, names_of
+from grounding.rules.statements.plans import against_a_plan
+from grounding.rules.statements.telling import misplaced, misstated, names_of, told_otherwise
 
-_FIGURES = re.compile("[0-9][-/.][0-9]")
+_FIGURES = re.compile("[0-9](?:[-/][0-9]|\\.[0-9]{1,2}\\.[0-9]|st|nd|rd|th)")
 _FUTURE = word_set("is are will ll expected expects booked scheduled")
-_OWN_TODAY = re.compile(
-    r"(?i)\b(?:today|yesterday|tomorrow|tonight|this (?:morning|afternoon)"
-    r"|ago|in \w+ (?:days|weeks?))\b"
-)
-"""A note with one of these counts from a day that we may not know."""
+_OWN_TODAY = re.compile(r"(?i)\b(?:today|yesterday|tomorrow|tonight|this (?:morning|afternoon))\b")
+"""Without its own date, a note with one of these counts from a day that we do not know."""
+_COUNTS_DAYS = re.compile(r"(?i)\b(?:ago|hours|days|weeks?)\b")
 _LOOSE = re.compile(
     r"(?i)\b(?:around|about|or|aim|try|plan|target|before|by|until|till|through|ahead of)\b"
     r"(?: \w+){0,2} ?$"
 )
+_LOOKS_BACK = re.compile(
+    r"(?:\bsince|\b(?!promis|expect|schedul|book|plann|dat|need)[a-z]+ed on) $"
+)
+_DUE = word_set("due deadline deadlines target targets needed overdue late sla")
 _THIRD_PERSON = word_set("he she they it his her their")
-_SPEECH = stems_of("told wrote asked noted heard")
 
 
 def wrong_dates(briefing: ResolvedBriefing) -> Iterator[Outcome]:
     statements, is_complete = briefing.statements, briefing.given.is_complete
     if not (is_complete or statements.has_date_columns):
         return
-    clauses = {*statements.with_any(DATE_WORDS), *statements.matching(_FIGURES)}
-    for clause in sorted(clauses, key=lambda clause: clause.span):
+    # Only a written date means anything without a subject.
+    clauses = {
+        *statements.with_any(DATE_WORDS, needs_a_subject=True),
+        *statements.with_any(MONTH_WORDS),
+    }
+    clauses.update(statements.matching(_FIGURES))
+    for clause in sorted(clauses, key=attrgetter("span")):
         mentions = list(dates_told(statements.reader.plain, clause.span, briefing.date))
         for told in mentions:
             if told.wrong_weekday and is_complete:
                 yield from _wrong_weekday(briefing, told, told.wrong_weekday)
             outcome = against_a_column(briefing, clause, told, is_listed=len(mentions) > 1)
             if not outcome and is_complete and not clause.is_condition:
-                outcome = _against_notes(briefing, clause, told, is_alone=len(mentions) == 1)
+                outcome = _against_input(briefing, clause, told, is_alone=len(mentions) == 1)
             if outcome:
                 yield outcome
 
@@ -58,75 +76,144 @@ def _wrong_weekday(briefing: ResolvedBriefing, told: Mention, when: date) -> Ite
         yield misstated(briefing, Kind.UNSOURCED_DATE, span, message, f"{when:%A}")
 
 
-def _against_notes(
+def _against_input(
     briefing: ResolvedBriefing, clause: Clause, told: Mention, is_alone: bool
 ) -> Outcome | None:
+    if not clause.is_sure:
+        return _of_no_record(briefing, clause, told) if told.form == "date" else None
     statements, today = briefing.statements, briefing.date
+    entries = statements.entries_for(clause)
+    if len(entries) > MAX_ENTRIES:
+        return None
+    words = topic_of(clause, statements.matcher)
+    if is_alone and (fault := against_a_plan(briefing, clause, told, words, entries)):
+        return None if _is_told_nearby(statements, clause, words, told) else fault
     if today and day_of(today) in told.days and (told.form != "weekday" or not clause.is_past):
         return None  # Any plan is for today.
-    if told.form != "date" and not clause.is_sure:
-        return None
-    days, written = _days_meant(clause, told, today), briefing.document.words(told.span)
-    if not clause.is_sure:
-        is_told = clause.is_fact and clause.is_past and not _is_loose(clause, told)
-        if is_told and all(
-            days.isdisjoint(e.days) for e in (statements.dossiers.general, *statements.dossiers)
-        ):
-            return _unsourced(briefing, told, f"{written} is not in the model's input.")
-        return None
-    entries, general = statements.entries_for(clause), statements.dossiers.general
-    if len(entries) > MAX_ENTRIES or not (
-        statements.dossiers.are_told_apart or days.isdisjoint(general.days)
+    days = _days_meant(clause, told, today) if is_alone else told.days
+    if not (
+        statements.dossiers.are_told_apart or days.isdisjoint(statements.dossiers.general.days)
     ):
         return None
-    shared = _shared_words(statements, clause, entries)
-    best = max(shared, key=shared.__getitem__, default=None)
-    score = shared[best] if best else 0
-    dated = [entry for entry in shared if shared[entry] and not days.isdisjoint(entry.days)]
-    if any(shared[entry] >= score - 1 for entry in dated):
-        return Agreement(told.span)
+    shared = _shared_words(statements, clause, words, entries)
+    score = max(shared.values(), default=0)
+    dated = [shared[entry] for entry in shared if not days.isdisjoint(entry.days)]
+    if dated:
+        return Agreement(told.span) if max(dated) >= score - 1 else None
+    told, best = told._replace(days=days), max(shared, key=shared.__getitem__, default=None)
+    fault = _against_a_note(briefing, clause, told, best, score, is_alone)
+    return None if not fault or _is_told_nearby(statements, clause, words, told) else fault
+
+
+def _is_in_a_column(statements: Statements, clause: Clause, told: Mention) -> bool:
+    """Of one of its customer's records that it has a word for: "Thursday's run", "the deadline"."""
+    hinted = statements.matcher.types_hinted(clause.stems)
+    is_due = any(not _DUE.isdisjoint(other.words) for other in clause.sentence.clauses)
+    near = in_order(families(clause.subject))[: 2 * MAX_SHARERS]
+    meant = [
+        d
+        for d in near
+        if (is_due and d in clause.subject if d.type.work else d.type.name in hinted)
+    ]
+    return any(not told.days.isdisjoint(e.days) for dossier in meant for e in dossier.columns)
+
+
+def _of_no_record(briefing: ResolvedBriefing, clause: Clause, told: Mention) -> Fault | None:
+    today, dossiers = briefing.date, briefing.statements.dossiers
+    if not (clause.is_fact and clause.is_past) or _is_loose(clause, told):
+        return None
+    if (today and day_of(today) in told.days) or any(
+        not told.days.isdisjoint(evidence.days) for evidence in (dossiers.general, *dossiers)
+    ):
+        return None
+    message = f"{briefing.document.words(told.span)} is not in the model's input."
+    return misstated(briefing, Kind.UNSOURCED_DATE, told.span, message)
+
+
+def _against_a_note(
+    briefing: ResolvedBriefing,
+    clause: Clause,
+    told: Mention,
+    best: Entry | None,
+    score: float,
+    is_alone: bool,
+) -> Fault | None:
+    """For a day that is in no note with a word of the clause. `best` has most of its words."""
+    statements, written = briefing.statements, briefing.document.words(told.span)
     is_advice = clause.is_advice and not re.search(rf"['’]s {re.escape(written)}", clause.text)
-    if is_advice or (score < 1 and (_is_loose(clause, told) or not clause.is_fact)):
+    doubts = _is_loose(clause, told) + (not clause.is_fact)
+    if is_advice or doubts > (score >= 1):
         return None
-    if told.form == "date" and score < 1 and not days.isdisjoint(general.days):
+    is_a_date, general = told.form == "date", statements.dossiers.general
+    if clause.words[:1] == ["you"] and not clause.about.is_anchored and told.form == "relative":
+        return None  # "You took 28 calls yesterday" is about the day as a whole.
+    if is_a_date and score < 1 and not told.days.isdisjoint(general.days):
         return None
-    is_the_records = any(not days.isdisjoint(entry.days) for entry in entries)
+    entries = statements.entries_for(clause)
+    elsewhere = [entry for entry in entries if not told.days.isdisjoint(entry.days)]
     # A written date that is nowhere in the evidence needs no note to compare it with.
-    needs_a_note = is_the_records or told.form != "date" or not (best and best.days)
-    if dated or (best and score and needs_a_note and not _is_comparable(best, clause, told, today)):
+    needs_a_note = elsewhere or not (is_a_date and best and best.days)
+    if best and needs_a_note and not _is_comparable(best, clause, told, briefing.date):
         return None
-    subject, says = names_of(clause.subject), f" It says: {best}" * (score >= 1)
-    retells_a_note = says and best and not best.is_field
-    if is_the_records:
+    if elsewhere:
         # The day is the record's, but the note that the clause retells has another.
-        message = f"The input on {subject} does not give {written} for this.{says}"
-        return _unsourced(briefing, told, message) if retells_a_note and is_alone else None
-    is_tied = any(
+        was_said = not SPEECH.isdisjoint(clause.stems) and not all(e.is_field for e in elsewhere)
+        is_a_column = is_a_date and any(entry.passage is None for entry in elsewhere)
+        is_doubtful = was_said or is_a_column or _is_loose(clause, told)
+        if not (best and is_alone and score >= 1) or best.is_field or is_doubtful:
+            return None
+        return told_otherwise(briefing, Kind.UNSOURCED_DATE, clause, told.span, str(best))
+    if not (is_a_date or score or _is_tied_to_a_day(clause, entries)):
+        return None
+    if is_a_date and (holders := [d for d in statements.dossiers if told.days & d.days]):
+        is_wrong = _is_not_theirs(clause, holders, score)
+        return misplaced(briefing, told.span, holders, clause.subject) if is_wrong else None
+    says = f" It says: {best}" * (score >= 1)
+    message = f"The input on {names_of(clause.subject)} does not give {written}.{says}"
+    return misstated(briefing, Kind.UNSOURCED_DATE, told.span, message)
+
+
+def _is_not_theirs(clause: Clause, holders: list[Dossier], score: float) -> bool:
+    words = clause.stems.difference(*(dossier.title_stems for dossier in clause.subject))
+    if clause.may_have_stayed_with(holders) or any(words & d.title_stems for d in holders):
+        return False
+    if not families(clause.subject).isdisjoint(holders):
+        return score >= 1  # A customer's dates are often told together.
+    return score > 0 or any(other.about.is_anchored for other in clause.sentence.clauses)
+
+
+def _is_tied_to_a_day(clause: Clause, entries: list[Entry]) -> bool:
+    """Whether it tells what befell its subject, all of whose notes have their dates."""
+    is_tied = not _THIRD_PERSON.isdisjoint(clause.words) or any(
         other.about.is_anchored for other in clause.sentence.clauses
-    ) or not _THIRD_PERSON.isdisjoint(clause.words)
+    )
     has_undated = any(
         e.passage and not (e.is_field or e.fixed_days) and len(e.text) > 60 for e in entries
     )
-    if told.form != "date" and not (score or (clause.is_past and is_tied and not has_undated)):
-        return None
-    if told.form == "date" and (holders := [d for d in statements.dossiers if days & d.days]):
-        return misplaced(briefing, told.span, holders, clause.subject)
-    return _unsourced(briefing, told, f"The input on {subject} does not give {written}.{says}")
+    return clause.is_past and is_tied and not has_undated
+
+
+def _is_told_nearby(
+    statements: Statements, clause: Clause, words: frozenset[str], told: Mention
+) -> bool:
+    """A note on a customer's case may give the day of their order."""
+    if _is_in_a_column(statements, clause, told):
+        return True
+    others = in_order(families(clause.subject) - statements.scope_of(clause))[:MAX_SHARERS]
+    notes = [entry for dossier in others for entry in dossier.entries[:MAX_ENTRIES]]
+    dated = [note for note in notes if not (note.is_field or told.days.isdisjoint(note.days))]
+    return any(not words or not words.isdisjoint(note.stems) for note in dated)
 
 
 def _is_loose(clause: Clause, told: Mention) -> bool:
-    return bool(_LOOSE.search(clause.text[: told.span.start - clause.span.start][-30:]))
+    return bool(_LOOSE.search(clause.before(told.span)))
 
 
 def _shared_words(
-    statements: Statements, clause: Clause, entries: list[Entry]
+    statements: Statements, clause: Clause, words: frozenset[str], entries: list[Entry]
 ) -> dict[Entry, float]:
-    """How many of the clause's words each note or dated field has. A title's count half."""
-    matcher = statements.matcher
-    words = (
-        clause.stems - stems(matcher.names.keys() & clause.words) - _SPEECH - matcher.labels.keys()
-    )
-    titles = words & frozenset().union(*(dossier.title_stems for dossier in clause.subject))
+    """How many of these words each note or dated field has. A title's count half."""
+    titles = words & frozenset().union(*[dossier.title_stems for dossier in clause.subject])
     shared = {
         entry: len(words & entry.stems) - len(titles & entry.stems) / 2
         for entry in entries
@@ -139,26 +226,28 @@ def _shared_words(
 
 
 def _days_meant(clause: Clause, told: Mention, today: date | None) -> frozenset[Day]:
-    """ "Is expected Friday" is the next one, and not the last."""
-    is_future = not _FUTURE.isdisjoint(clause.words) and "since" not in clause.words
-    if today and is_future and not any(is_past(w) for w in clause.words if w not in _FUTURE):
-        return frozenset(day_of(when) for when in told.dates if when >= today) or told.days
-    return told.days
+    """ "Is expected Friday" is the next one, and "since Friday" the last."""
+    if not today or told.form != "weekday":
+        return told.days
+    dates = list(told.dates)
+    if _LOOKS_BACK.search(clause.before(told.span)):
+        dates = [when for when in dates if when <= today]
+    elif not _FUTURE.isdisjoint(clause.words) and not any(
+        map(is_past, set(clause.words) - _FUTURE)
+    ):
+        dates = [when for when in dates if when >= today]
+    return frozenset(map(day_of, dates)) or told.days
 
 
 def _is_comparable(note: Entry, clause: Clause, told: Mention, today: date | None) -> bool:
     """Whether the note that a clause retells has a day, on the same side of today."""
     if not today:
         return bool(note.days)
-    if told.dates and _OWN_TODAY.search(note.text):
+    if told.dates and (
+        _COUNTS_DAYS.search(note.text) or (not note.stamp and _OWN_TODAY.search(note.text))
+    ):
         return False
-    latest = max(
-        told.dates or filter(None, (nearest(day, today) for day in told.days)), default=today
-    )
+    latest = max(filter(None, (nearest(day, today) for day in told.days)), default=today)
     if latest < today or (told.dates and clause.is_past and _FUTURE.isdisjoint(clause.words)):
         return any((when := nearest(day, today)) and when < today for day in note.fixed_days)
     return any((when := nearest(day, today)) and when >= today for day in note.days)
-
-
-def _unsourced(briefing: ResolvedBriefing, told: Mention, message: str) -> Fault:
-    return misstated(briefing, Kind.UNSOURCED_DATE, told.span, message)

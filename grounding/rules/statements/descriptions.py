@@ -27,6 +27,8 @@ def description_mismatches(briefing: ResolvedBriefing) -> Iterator[Fault]:
         return
     clauses = (statements.clause_at(citation.span.start) for citation, _ in briefing.cited)
     for sentence in dict.fromkeys(clause.sentence for clause in clauses if clause):
+        if not any(statements.matcher.has_rare(clause.stems) for clause in sentence.clauses):
+            continue
         cited = _cited(statements, sentence)
         firsts = {
             (clause, cited[c]): c
@@ -64,7 +66,8 @@ def _description(
     """The words that stand round a citation and no other."""
     text, clauses, span = statements.reader.plain, clause.sentence.clauses, citation.span
     if clause.sentence.is_row and len(set(cited.values())) == 1:
-        return " , ".join(statements.plain_text(other) for other in clauses if not other.is_advice)
+        cells = (other for other in clauses if not (other.is_advice or "it" in other.words))
+        return " , ".join(map(statements.plain_text, cells))
     others = [
         c.span for c in clause.citations if cited.get(c, cited[citation]) is not cited[citation]
     ]
@@ -78,7 +81,9 @@ def _description(
         return words
     # "Her grinders, SO-7, …" and "SO-7: toaster"
     place = clauses.index(clause)
-    beside = clauses[place - 1 : place] or clauses[place + 1 : place + 2]
+    before, after = clauses[place - 1 : place], clauses[place + 1 : place + 2]
+    is_a_label = before and after and before[0].text.endswith(": ")
+    beside = after if is_a_label or not before else before
     plain = (
         c for c in beside if not (c.citations or c.is_advice) and len(c.words) <= LONGEST_APPOSITION
     )

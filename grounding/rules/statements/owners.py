@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import Dossier
-from grounding.evidence.english import CALENDAR, GRAMMAR, WORD
+from grounding.evidence.english import CALENDAR, GRAMMAR, WORD, word_set
 from grounding.evidence.everyday import is_everyday
 from grounding.evidence.statements import Statements
 from grounding.kinds import Kind
@@ -31,9 +31,10 @@ _HAS_IT = re.compile(
     r"(?P<what>.{0,80}?)(?= (?:for|at|on|from|while|there|today|now|since|\w+self)\b|\W*$)"
 )
 _IN_A_CELL = re.compile(rf"(?P<plain>\0?){_NAME}\0?\t")
-_CUES = re.compile(
-    r"ssigned to|elongs to|wned by|ferred to|handed |took over|taken over|handl|keeping| owns? "
-    r"|yours| with (?:you|[A-Z])|'s(?=[\n.;,])|’s(?=[\n.;,])"
+_POSSESSIVE = re.compile(r"['’]s(?=[\n.;,])")
+_CUE_WORDS = word_set(
+    """assigned reassigned belongs owned transferred handed took taken handled handling keeping own
+    owns yours with"""
 )
 _HEADER = re.compile(r"(?i)(?:case |ticket )?(?:owner|assignee|assigned(?: to)?|handler|agent|rep)")
 
@@ -47,7 +48,11 @@ def wrong_owners(briefing: ResolvedBriefing) -> Iterator[Outcome]:
         if _HEADER.fullmatch(document.words(header))
         for row in table.rows[1:]
     )
-    for clause in dict.fromkeys([*filter(None, cells), *statements.matching(_CUES)]):
+    cued = [
+        *statements.with_any(_CUE_WORDS, needs_a_subject=True),
+        *statements.matching(_POSSESSIVE),
+    ]
+    for clause in dict.fromkeys([*filter(None, cells), *cued]):
         if clause.is_fact and clause.is_sure and len(clause.subject) == 1:
             [case] = clause.subject
             if case.type.work and (match := _told(statements, clause, case)):

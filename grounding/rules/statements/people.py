@@ -13,6 +13,7 @@ from grounding.evidence.people import Name, given_names
 from grounding.evidence.statements import Statements
 from grounding.markup.folding import caseless
 from grounding.rules.fault import Agreement, Outcome
+from grounding.rules.statements.doers import in_anothers_place
 from grounding.rules.statements.telling import misplaced
 
 _EMPLOYER = re.compile(r" (?:at|of|from) \0?((?:[A-Z]\S* ?){1,4})")
@@ -25,17 +26,28 @@ def misplaced_people(briefing: ResolvedBriefing) -> Iterator[Outcome]:
         first = name.words[0]
         if first not in given_names() and is_everyday(first):
             continue
-        clause = statements.clause_at(name.span.start)
-        if not (clause and clause.is_sure) or first in statements.dossiers.staff_words:
+        clause = None if _is_a_customer(briefing, name) else statements.clause_at(name.span.start)
+        if not (clause and clause.is_sure):
             continue
-        words = clause.stems - stems(name.words)
-        if called := statements.matcher.names.get(first):
-            is_firm = first not in given_names() and any(
-                first in caseless(d.record.title) for d in called
-            )
-            yield from () if is_firm else _contact(briefing, clause, name, words)
-        elif first not in statements.dossiers.general.words:
+        if fault := in_anothers_place(briefing, clause, name):
+            yield fault
+            continue
+        words, dossiers = clause.stems - stems(name.words), statements.dossiers
+        if first in dossiers.staff_words:
+            continue
+        if first in statements.matcher.names:
+            yield from _contact(briefing, clause, name, words)
+        elif first not in dossiers.general.words:
             yield from _other_person(briefing, clause, name, words)
+
+
+def _is_a_customer(briefing: ResolvedBriefing, name: Name) -> bool:
+    """A firm's name turns to that customer, and so does "Ann Lee's roof"."""
+    first, end = name.words[0], name.span.end
+    called = briefing.statements.matcher.names.get(first, ())
+    return (
+        first not in given_names() or briefing.document.text[end : end + 1] in ("'", "’")
+    ) and any(first in caseless(dossier.record.title) for dossier in called)
 
 
 def _contact(
@@ -55,7 +67,10 @@ def _contact(
             is_cell
             or is_placed
             or clause.citations
-            or _fits_better(statements, words, subject, families(holders))
+            or (
+                _goes_on_about(clause, words & statements.matcher.pointers, subject)
+                and _fits_better(statements, words, subject, families(holders))
+            )
         ):
             yield misplaced(briefing, name.span, holders, subject)
 
@@ -75,7 +90,11 @@ def _other_person(
     holders = statements.holders_of_word(first)
     if not holders or not (first in given_names() or _has_a_surname(first, holders)):
         return
-    retells = any(not words.isdisjoint(dossier.own_stems) for dossier in subject)
+    if clause.may_have_stayed_with(holders):
+        return
+    # Someone who works on one of a customer's records may well come up in another.
+    fewest = 1 if families(subject).isdisjoint(holders) else 2
+    retells = any(len(words & dossier.own_stems) >= fewest for dossier in subject)
     leans = not clause.about.is_anchored and any(
         c.about.is_anchored for c in clause.sentence.clauses
     )
@@ -83,8 +102,17 @@ def _other_person(
         yield misplaced(briefing, name.span, holders, subject)
 
 
+def _goes_on_about(clause: Clause, words: frozenset[str], subject: Subject) -> bool:
+    """One word of another customer's notes may be chance."""
+    shared = max(len(words & dossier.own_stems) for dossier in subject)
+    return shared > 1 or (not clause.is_advice and not subject.isdisjoint(clause.about.context))
+
+
 def _has_a_surname(first: str, holders: list[Dossier]) -> bool:
-    return bool(re.search(rf"\b{first.title()} [A-Z][a-z]", holders[0].text))
+    """Or is one."""
+    word = first.title()
+    found = re.search(rf"\b{word} [A-Z][a-z]|\b([A-Z][a-z]+) {word}\b", holders[0].text)
+    return bool(found and (not found[1] or found[1].lower() in given_names()))
 
 
 def _fits_better(
@@ -99,6 +127,8 @@ def _subject_without(
 ) -> Subject:
     """What the clause would be about if this contact were not named in it."""
     text, (start, end) = statements.reader.plain, name.span
+    if not words and clause.text.startswith("and "):
+        return NOBODY  # "Reply to Ann and Bea."
     if _APART.search(text, max(start - 5, clause.span.start + 4), end + 5):
         return NOBODY
     cited = {citation.record.identity for citation in clause.citations if citation.record}

@@ -24,23 +24,29 @@ MOST_WORDS = 0.7
 MAX_COMPARED = 5
 
 _SPOKEN = re.compile(
-    r"(?i:\b(?:sa(?:id|ys|ying)|t(?:old|ells)|wr(?:ote|ites)|ask(?:ed|s|ing)|warn(?:ed|s)"
+    r"(?i:\b(?:sa(?:id|ys|ying)|t(?:old|ells)|wr(?:ote|ites|itten|iting)|ask(?:ed|s|ing)|warn(?:ed|s)"
     r"|complain\w+|repl(?:ied|ies)|add(?:ed|s)|stat(?:ed|es|ing)|not(?:ed|es|ing)|report(?:ed|s)"
     r"|describ\w+|call(?:ed|s) it|puts? it|insist\w+|mention(?:ed|s)|comment(?:ed|s)|messaged"
-    r"|summed|emailed|according to)\b|(?:\b(?:his|her|their|own)"
-    r"|['’]s) (?:words|view|worry|verdict))"
+    r"|summed|emailed|according to"
+    r"|point(?:ed|s) out|argu(?:ed|es)|explain(?:ed|s))\b|(?:\b(?:his|her|their|own)"
+    r"|['’]s) (?:words|view|worry|verdict|position|request|message|complaint))"
     r"|\bper [A-Z]"
 )
 _SUGGESTED = re.compile(
     r"(?i)\b(?:try|say|tell|ask|suggest\w*|open(?:er|ing)?|wording|script|lead|reply|respond|send"
     r"|(?:something|phrase|line)s? like|write|use|example|e\.g|such as|template|subject|titled?"
-    r"|entitled|named|article|search\w*|mark|draft|message|pitch|talking|angle)\b"
+    r"|entitled|named|article|search\w*|mark|draft|(?<!the )message|pitch|talking|angle)\b"
     r"|^\W*(?:to|for) |\b(?:the|an?|any) $"
+)
+_PROPOSED = re.compile(
+    r"(?i)\b(?:try|could|might|can|way to|worth|consider) (?:saying|put|ask|add)"
 )
 _WORDING = re.compile(
     r"(?i)wording|script|to say|talking points|suggest|opener|lines|phras|drafts?\b"
 )
-_TO_A_CUSTOMER = re.compile(r"(?i)\byour\b|\b(?:I|we)['’](?:ll|m|re)\b")
+_TO_A_CUSTOMER = re.compile(
+    r"(?i)\byour\b|\b(?:I|we)['’](?:ll|m|re)\b(?!.* (?:my|our|another) )|\?"
+)
 
 
 def unsourced_quotations(briefing: ResolvedBriefing) -> Iterator[Outcome]:
@@ -69,14 +75,20 @@ def _is_in_a_mouth(statements: Statements, clause: Clause, span: Span) -> bool:
     spoken = max((match.end() for match in _SPOKEN.finditer(before)), default=0)
     if any(match.end() >= spoken - 2 for match in _SUGGESTED.finditer(before)):
         return False
+    if _PROPOSED.search(before):
+        return False
     if spoken or _SPOKEN.search(after):
         return True
-    # With no verb of speech, a contact must lead up to it: Carlo's oven "burns every third pie".
+    # With no verb of speech, what is told of a record is its people's, unless it is a script.
     is_advice = any(other.is_advice for other in sentence.clauses if other.span.start < span.start)
-    if is_advice or _WORDING.search(sentence.lead) or not statements.matcher.named_in(before):
+    is_named = bool(statements.matcher.named_in(before))
+    if is_advice or _WORDING.search(sentence.lead) or not (is_named or clause.is_sure):
+        return False
+    earlier = text[max(sentence.block.span.start, span.start - 120) : span.start]
+    if not WORD.search(before) and _SUGGESTED.search(earlier):
         return False
     is_addressed = _TO_A_CUSTOMER.search(statements.reader.document[span])
-    return clause.is_fact and not (is_addressed and before.endswith(": "))
+    return clause.is_fact and not (is_addressed and (before.endswith(": ") or not is_named))
 
 
 def _has_a_match(briefing: ResolvedBriefing, quoted: str) -> bool:

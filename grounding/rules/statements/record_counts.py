@@ -7,18 +7,19 @@ from typing import NamedTuple
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.choices import CLOSED, phrase, phrase_of
 from grounding.evidence.clauses import Clause
+from grounding.evidence.counting import counts_of
 from grounding.evidence.dossiers import MAX_ENTRIES, Dossier, families
 from grounding.evidence.english import WORD, number_value, stem, stems_of, word_set
 from grounding.evidence.statements import Statements
 from grounding.kinds import Kind
 from grounding.rules.fault import Agreement, Outcome
-from grounding.rules.statements.counts import Told, counts_it, written_like
+from grounding.rules.statements.counts import Told, written_like
 from grounding.rules.statements.date_columns import date_column
 from grounding.rules.statements.telling import misstated
 
 MAX_COUNTS = 100
 """In one briefing. Each is a pass over the input's records."""
-_LIVE = word_set("open active live outstanding")
+_LIVE = word_set("open active live outstanding unfinished unresolved")
 _LATE = frozenset(["overdue", "late", "past due"])
 _PASSED_OVER = word_set("of them which are is were was still marked currently severity the your a")
 _ALL_BEFORE = re.compile(
@@ -59,7 +60,9 @@ def _read(briefing: ResolvedBriefing, clause: Clause, match: re.Match[str]) -> _
             qualities.append(word)
         elif stem(word) in labels and not label:
             label = stem(word)
-        elif word in _PASSED_OVER:
+        elif word in _PASSED_OVER or any(
+            f"{word} " in t.label for t in briefing.profile.records.values()
+        ):
             continue
         elif word != "priority":
             break
@@ -76,7 +79,7 @@ def _read(briefing: ResolvedBriefing, clause: Clause, match: re.Match[str]) -> _
             else statements.dossiers.general.entries[:MAX_ENTRIES]
         )
         is_goods = rest.startswith(" of ") or any(
-            counts_it(entry, label) for entry in (*notes, *others)
+            counts_of(entry, label) for entry in (*notes, *others)
         )
         return None if is_goods else _Counted(labels[label], qualities, rest)
     # "Two are overdue" counts cases where it stands among the day's totals.

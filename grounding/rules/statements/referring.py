@@ -10,6 +10,7 @@ _SKIPPED = word_set(
     f"""{ADVERBS.replace("|", " ")} and but is are was were has have had been being remains remain
     stays stay sits sitting marked showing listed flagged as in at an the should will"""
 )
+_SEVERAL = word_set("one another both two three four five six several other")
 _STAND_INS = word_set(
     "it which they ticket case request incident complaint query job deal status state priority"
 )
@@ -32,9 +33,13 @@ def names_the_record(statements: Statements, clause: Clause, end: int, dossier: 
     if any(last_ends <= c.span.end <= clause.span.start + end for c in clause.citations):
         return True
     *earlier, last = (word[0].lower() for word in words)
+    if not clause.citations and not _SEVERAL.isdisjoint(earlier[-2:]) and len(clause.subject) == 1:
+        return stem(last) in dossier.title_stems and stem(last) not in statements.matcher.labels
     if last == "one":
         return not earlier or earlier[-1] in ("that", "this")
     if last in _STAND_INS or dossier.type.name in statements.matcher.labels.get(stem(last), ()):
         return True
+    if words[-1][0].istitle() and last in statements.matcher.names:
+        return False  # "Only Carrie has signed."
     # A case's notes are full of other things that can be open or due. An order's are not.
     return stem(last) in (dossier.title_stems if dossier.type.work else dossier.own_stems)

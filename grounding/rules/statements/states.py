@@ -23,11 +23,18 @@ _LINKED = re.compile(
     rf"|['’]s) +{_FILLER}$"
 )
 _DOER = re.compile(rf"(?i)\W*(?:[a-z]+(?:['’]ve| have| has)? )?{_FILLER}")
-_GOVERNED = re.compile(r"(?i)\b(?:to|not|never|yet|no|be|from|than|nothing|none)\b|n['’]t")
+_GOVERNED = re.compile(
+    r"(?i)\b(?:to|not|never|yet|no|be|from|than|nothing|none|wants?|wanted|needs?)\b|n['’]t"
+)
 _NEXT_WORD = re.compile(r"[ -]([^\W\d_]+|[$€£0-9])")
 _GOES_ON = CALENDAR | word_set(
     "and but for with until since on as at in by last this now due after"
 )
+_GRADE = re.compile("[Pp][0-9]")
+_IS_ONE = re.compile(rf"(?i)(?:^\W*|\b(?:is|['’]s|remains) )(?:(?:{ADVERBS}) )?an? $")
+_KINDS = word_set("item issue one job matter that which")
+"""What may follow in "is an urgent one", "is a P2 that …"."""
+_TELLS_OF_A_STEP = CALENDAR | word_set("was were has have at")
 _OPINION = re.compile(r"(?i)risk|effort|likel|confiden|action|next|step|sentiment|mood|health")
 _GIVEN_UP = re.compile("cancel|reject|void|lost|declin|withdr|expir|abandon")
 
@@ -35,7 +42,12 @@ _GIVEN_UP = re.compile("cancel|reject|void|lost|declin|withdr|expir|abandon")
 def wrong_choices(briefing: ResolvedBriefing) -> Iterator[Outcome]:
     statements = briefing.statements
     phrases = statements.choices.phrases
-    for clause in statements.with_any(frozenset(each.split()[-1] for each in phrases)):
+    clauses = statements.with_any(
+        frozenset(each.split()[-1] for each in phrases), needs_a_subject=True
+    )
+    if any(each[-1].isdigit() for each in phrases):
+        clauses = sorted({*clauses, *statements.matching(_GRADE)}, key=lambda clause: clause.span)
+    for clause in clauses:
         for match in (
             () if clause.is_condition else _pattern(phrases).finditer(statements.own_text(clause))
         ):
@@ -73,11 +85,14 @@ class _Told:
             return False  # "Four tickets are open" is a count.
         if self.following in ("priority", *column.name.lower().split("_")):
             is_label = self.after.rstrip().endswith(":") and clause is clause.sentence.clauses[0]
-            is_wish = re.search(r"\bas (?:an? )?$", self.before) or not (
-                clause.is_fact or clause.citations
-            )
+            is_stated = clause.is_fact or clause.citations or _LINKED.search(self.before)
+            is_wish = re.search(r"\bas (?:an? )?$", self.before) or not is_stated
             return not (is_label or is_wish)
-        if stem(self.following) in self.statements.matcher.labels:
+        is_a_kind = stem(self.following) in labels or self.following in _KINDS
+        if is_a_kind and (one := _IS_ONE.search(self.before)) and self.value not in ("new", "open"):
+            end = start - len(one[0])
+            return not clause.is_advice and names_the_record(self.statements, clause, end, dossier)
+        if stem(self.following) in labels:
             is_one = bool(clause.citations) and not self.following.endswith("s")
             return is_one and self.value not in ("new", "open") and not clause.is_advice
         end = clause.span.start + self.match.end()
@@ -104,7 +119,9 @@ class _Told:
         if work and column.name == work.state:
             if self.value in CLOSED and dossier.is_closed:
                 return True
-            is_listed = _ALONE.search(self.before) and "still" not in self.clause.words
+            is_listed = _ALONE.search(self.before) and {"still", "since"}.isdisjoint(
+                self.clause.words
+            )
             if self.value == "open" and not (
                 dossier.is_closed or (column.is_in_order and is_listed)
             ):
@@ -119,7 +136,7 @@ class _Told:
             column.phrases,
         )
         is_present = re.search(r"\b(?:is|are|still|remains)\b", self.before)
-        is_dated = not (CALENDAR | {"was", "were", "has", "have"}).isdisjoint(self.clause.words)
+        is_dated = not _TELLS_OF_A_STEP.isdisjoint(self.clause.words)
         is_an_end = self.value in CLOSED or (work and work.is_closed(self.value))
         if is_present or is_an_end or _GIVEN_UP.search(f"{self.value} {truth}"):
             return False
@@ -156,9 +173,7 @@ def _compare(briefing: ResolvedBriefing, told: _Told) -> Iterator[Outcome]:
     if not held or any(told.may_be_true(*each) for each in held):
         return
     others = statements.scope_of(clause) - clause.subject
-    if (len(held) > 1 and not clause.about.is_anchored) or any(
-        told.value in statements.choices.values_of(other.record) for other in others
-    ):
+    if any(told.value in statements.choices.values_of(other.record) for other in others):
         return
     dossier, column = held[0]
     truth, work = phrase_of(dossier.record, column.name), dossier.type.work

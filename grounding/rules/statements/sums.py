@@ -7,15 +7,18 @@ from collections.abc import Iterator
 from grounding.evidence.amounts import Amount, rounds_from, values_in
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
-from grounding.evidence.dossiers import Dossier, families, with_parents
+from grounding.evidence.dossiers import MAX_ENTRIES, Dossier, families, with_parents
+from grounding.evidence.retelling import echoes
 from grounding.evidence.statements import Statements
 from grounding.evidence.worth import TOTAL, totals_of
 from grounding.kinds import Kind
 from grounding.markup.document import Span
 from grounding.rules.fault import Agreement, Fault, Outcome
+from grounding.rules.statements.prices import for_another_thing, sums_in
 from grounding.rules.statements.referring import names_the_record
 from grounding.rules.statements.telling import misplaced, misstated, name_of
 
+_OF_ANOTHER = re.compile(r"\bof the [$€£]")
 _IS_WORTH = re.compile(
     r"(?i)\b(?:(?:comes?|came|amounts?) to|total(?:s|l?ing|l?ed)?(?: is| of|:)?|worth|valued at"
     r"|stands at)(?: (?:about|around|roughly|nearly|almost|just (?:over|under)))? *$"
@@ -25,12 +28,18 @@ _IS_WORTH = re.compile(
 def wrong_sums(briefing: ResolvedBriefing) -> Iterator[Outcome]:
     statements = briefing.statements
     for amount in briefing.sums:
-        if not ((clause := statements.clause_at(amount.span.start)) and clause.is_sure):
+        if not (clause := statements.clause_at(amount.span.start)):
             continue
-        worth = sorted([v for d in clause.subject for v in totals_of(d.record).values()])
-        if rounds_from(amount, worth) or any(
-            rounds_from(amount, dossier.sums) for dossier in statements.scope_of(clause)
-        ):
+        cited = [citation.record for citation in clause.citations if citation.record]
+        if rounds_from(amount, sorted([v for record in cited for v in totals_of(record).values()])):
+            yield Agreement(amount.span)
+            continue
+        if not clause.is_sure:
+            continue
+        if fault := for_another_thing(briefing, clause, amount):
+            yield fault
+            continue
+        if any(rounds_from(amount, dossier.sums) for dossier in statements.scope_of(clause)):
             yield Agreement(amount.span)
         elif not briefing.totals.explain(amount):
             holders = statements.holders_of_sum(amount)
@@ -67,11 +76,24 @@ def _misplaced(
     if (
         not briefing.given.is_complete
         or is_general
+        or clause.may_have_stayed_with(holders)
         or any(_may_mean(statements, clause, h) for h in holders)
     ):
         return
-    if families(clause.subject).isdisjoint(holders) or _displaces_one(briefing, clause):
+    if _retells_its_note(statements, clause, amount, holders):
+        return
+    if families(clause.subject).isdisjoint(holders) or _displaces_one(briefing, clause, amount):
         yield misplaced(briefing, amount.span, holders, clause.subject)
+
+
+def _retells_its_note(
+    statements: Statements, clause: Clause, amount: Amount, holders: list[Dossier]
+) -> bool:
+    """A note on one record may go on to another matter."""
+    words = frozenset().union(*(other.stems for other in clause.sentence.clauses))
+    notes = [entry for holder in holders for entry in holder.entries[:MAX_ENTRIES]]
+    found = echoes(words - statements.matcher.name_stems, notes, sums_in)
+    return any(len(echo.shared) > 1 and rounds_from(amount, values) for values, echo in found)
 
 
 def _may_mean(statements: Statements, clause: Clause, holder: Dossier) -> bool:
@@ -89,8 +111,11 @@ def _may_mean(statements: Statements, clause: Clause, holder: Dossier) -> bool:
     return holder in beside or shares_a_note or is_likelier
 
 
-def _displaces_one(briefing: ResolvedBriefing, clause: Clause) -> bool:
+def _displaces_one(briefing: ResolvedBriefing, clause: Clause, amount: Amount) -> bool:
     """A customer's sums are often told together. It is wrong only in the place of the subject's."""
+    is_quoted = briefing.statements.reader.own_words[amount.span.start] == " "
+    if is_quoted or _OF_ANOTHER.search(briefing.document.text, *clause.span):
+        return False
     told = _sums_in(briefing, clause.sentence.span)
     own = [sorted(totals_of(dossier.record).values()) for dossier in clause.subject]
     for entry in briefing.statements.entries_for(clause):

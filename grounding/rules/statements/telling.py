@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from grounding.evidence.briefing import ResolvedBriefing
+from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import Dossier, in_order
 from grounding.kinds import Kind
 from grounding.markup.document import Span
@@ -26,6 +27,15 @@ def misplaced(
     written = briefing.document.words(span)
     message = f"The input has {written} for {whose}, not for {names_of(subject)}."
     return misstated(briefing, Kind.MISPLACED_DETAIL, span, message)
+
+
+def told_otherwise(
+    briefing: ResolvedBriefing, kind: Kind, clause: Clause, span: Span, note: str
+) -> Fault:
+    """For a detail that the note which its clause retells does not have."""
+    subject, written = names_of(clause.subject), briefing.document.words(span)
+    message = f"The input on {subject} does not give {written} for this. It says: {note}"
+    return misstated(briefing, kind, span, message)
 
 
 def name_of(dossier: Dossier) -> str:

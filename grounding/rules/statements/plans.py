@@ -1,0 +1,63 @@
+"""A coming day that the note which a clause retells gives otherwise."""
+
+import re
+from datetime import date
+from operator import attrgetter
+
+from grounding.evidence.briefing import ResolvedBriefing
+from grounding.evidence.clauses import Clause
+from grounding.evidence.dates import Day, Mention, day_of, nearest
+from grounding.evidence.english import is_past, word_set
+from grounding.evidence.passages import Entry
+from grounding.evidence.retelling import echoes
+from grounding.kinds import Kind
+from grounding.rules.fault import Fault
+from grounding.rules.statements.telling import told_otherwise
+
+_PLANNED = word_set("booked scheduled expected planned dated held promised needed returned told")
+_NO_COMING_DAY = re.compile(
+    r"(?i)\b(?:since|from|last|after|(?:around|about|or|before|ahead of)(?: \w+){0,2}) $"
+)
+
+
+def against_a_plan(
+    briefing: ResolvedBriefing,
+    clause: Clause,
+    told: Mention,
+    words: frozenset[str],
+    entries: list[Entry],
+) -> Fault | None:
+    """For a clause that tells one day. `words` are its topic, and `entries` its evidence."""
+    today = briefing.date
+    if not (today and told.form != "relative" and (coming := _coming_days(clause, told, today))):
+        return None
+    found = echoes(words, entries, attrgetter("placed_days"))
+    best = next((echo for days, echo in found if all(_is_to_come(d, today) for d in days)), None)
+    agreeing = [echo.shared for days, echo in found if not told.days.isdisjoint(days)]
+    if not best or any(not shared < best.shared for shared in agreeing):
+        return None
+    if any(day != day_of(today) and day in entry.stamp for entry in entries for day in coming):
+        return None  # A mail's subject or a heading gives it.
+    # The more that speaks for the day, the more plainly the clause must retell this note.
+    dated = [entry for entry in entries if not coming.isdisjoint(entry.days)]
+    is_a_field = any(entry.is_field for entry in dated)
+    if dated and clause.before(told.span).endswith("by "):
+        return None  # What is wanted by one day is often needed for another.
+    is_doubtful = is_a_field or not clause.is_fact or day_of(today) in coming
+    titles = (dossier.title_stems for dossier in clause.subject)
+    if len(best.shared) < 1 + is_doubtful + (clause.is_advice and is_a_field) or (
+        dated and not best.shared.difference(*titles)
+    ):
+        return None
+    return told_otherwise(briefing, Kind.UNSOURCED_DATE, clause, told.span, best.sentence)
+
+
+def _coming_days(clause: Clause, told: Mention, today: date) -> set[Day]:
+    is_over = told.form == "weekday" and any(map(is_past, set(clause.words) - _PLANNED))
+    if is_over or _NO_COMING_DAY.search(clause.before(told.span)):
+        return set()
+    return {day for day in told.days if _is_to_come(day, today)}
+
+
+def _is_to_come(day: Day, today: date) -> bool:
+    return (nearest(day, today) or date.min) >= today
