@@ -26,13 +26,21 @@ FALSE = [
     ("", "| A | B |\n|---|---|\n| PO7001 | Velodrome Works |", "description_mismatch: PO7001"),
     ("", "Quillon's dynamo lamps can wait.", "misplaced_detail: Quillon"),
     ("", "TK5002 is an urgent one.", "wrong_value: urgent"),
-    ("", "On the forks, you said you would pay for the courier.", "unsourced_promise: said you would pay for the courier"),
-    ("", 'TK5002. Mood: "we are done with this brand"', "unsourced_quotation: we are done with this brand"),
+    (
+        "",
+        "On the forks, you said you would pay for the courier.",
+        "unsourced_promise: said you would pay for the courier",
+    ),
+    (
+        "",
+        'TK5002. Mood: "we are done with this brand"',
+        "unsourced_quotation: we are done with this brand",
+    ),
     (PRICES, "TK5001 will cost $673.", "unsourced_detail: $673"),
     ("TK5002: 7 lamps, $175.", "TK5002 works out at $31 a lamp.", "unsourced_detail: $31"),
     ("", "PO7001 is a $4,300 order.", "unsourced_detail: $4,300"),
     ("", "The two orders that matter come to $2,815.", "unsourced_detail: $2,815"),
-]  # fmt: skip
+]
 TRUE = [
     (HEARING, "Omar needs the lamps for a trade fair on March 18."),
     (HEARING, "On the lamps, the trade fair is Thursday the 18th."),
