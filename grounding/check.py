@@ -1,6 +1,7 @@
 """The check from end to end: render, find citations, look them up, apply the rules, report."""
 
 import datetime
+import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -26,6 +27,7 @@ from grounding.rules.fault import Fault
 from grounding.rules.references import is_newer_than_export
 
 MAX_REPS_AHEAD = 5
+_PLAIN_ID = re.compile("[0-9]{1,18}")
 
 
 @dataclass(frozen=True)
@@ -138,7 +140,8 @@ def _resolve(briefing: ResolvedBriefing) -> None:
     cited = [lookup for citation in briefing.citations for lookup in citation.lookups]
     # The reps own most cited cases, so asking for them now often spares a second round trip.
     owners = {work.owner_type for lookup in cited if (work := lookup.type.work) and work.owner_type}
-    reps = sorted(briefing.rep_ids)[:MAX_REPS_AHEAD]
+    # A source may refuse an id in another form than its own, and all take digits.
+    reps = sorted(filter(_PLAIN_ID.fullmatch, briefing.rep_ids))[:MAX_REPS_AHEAD]
     uncited += [resolver.by_key(name, rep) for name in sorted(owners) for rep in reps]
     resolver.fetch([*cited, *resolver.available(uncited)])
     for citation in briefing.citations:

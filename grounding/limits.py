@@ -20,8 +20,14 @@ SURROGATE = re.compile("[\ud800-\udfff]")
 
 def clean_text(text: str) -> str:
     """Drop NUL and a byte-order mark, replace lone surrogates and normalise line ends."""
-    text = text.replace("\0", "").removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    return text if text.isascii() else SURROGATE.sub("\ufffd", text)
+    text = text.replace("\0", "").removeprefix("\ufeff")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        text.encode()  # Far quicker than a search for the surrogates that it refuses.
+    except UnicodeEncodeError:
+        return SURROGATE.sub("\ufffd", text)
+    return text
 
 
 def enforce_content_limits(content: str) -> None:

@@ -70,7 +70,6 @@ class Resolver:
         self.source = as_source(records)
         self._shelves: dict[str, _Shelf] = {}
         self._second_tries: dict[Hashable, list[Lookup]] = {}
-        self._related: dict[tuple[str, str], Record | None] = {}
 
     def fetch(self, lookups: Iterable[Lookup]) -> None:
         lookups = list(lookups)
@@ -161,9 +160,12 @@ class Resolver:
         return shelf is not None and key in shelf.found[shelf.type.key]
 
     def related(self, type_name: str | None, key: str) -> Record | None:
-        if type_name and not self._related.get((type_name, key)):
-            self._related[type_name, key] = self.get([self.by_key(type_name, key)])
-        return self._related[type_name, key] if type_name else None
+        if not type_name:
+            return None
+        if self._holds(type_name, key):
+            shelf = self._shelves[type_name]
+            return shelf.found[shelf.type.key][key][0]
+        return self.get([self.by_key(type_name, key)])
 
     def owner_name(self, record: Record) -> str:
         """Empty when the case belongs to nobody."""

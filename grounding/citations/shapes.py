@@ -19,7 +19,7 @@ SEARCHES = {"q", "query", "search", "s", "term", "jql", "filter", "text", "fullt
 
 class Shapes:
     def __init__(self, templates: list[Template], numbers: NumberReader) -> None:
-        self.templates, self.numbers = templates, numbers
+        self.numbers = numbers
         paths = [t for t in templates if t.has_words and not t.parameters]
 
         @lru_cache(maxsize=64)

@@ -87,7 +87,7 @@ class _Gatherer:
 
     def _about(self, sentence: Sentence) -> tuple[list[Dossier], list[Record]]:
         """What it may be about, and surely is. The next sentence is often about the same."""
-        key = tuple({(clause.subject, clause.is_sure): None for clause in sentence.clauses})
+        key = frozenset([(clause.subject, clause.is_sure) for clause in sentence.clauses])
         if key not in self._subjects:
             subject = _with_parents(in_order(sentence.subject)[:MAX_SUBJECTS])
             self._subjects[key] = subject, [dossier.record for dossier in _surely_about(sentence)]

@@ -16,6 +16,7 @@ class SentenceTags:
     def __init__(self, document: Document, sentences: Sequence[Span]) -> None:
         self.written: list[str] = []
         self._starts = [sentence.start for sentence in sentences]
+        self._numbers = {start: number for number, start in enumerate(self._starts)}
         self._rows = (row.span for table in document.tables for row in table.rows)
         self._is_in_a_row = False
         self._number = -1
@@ -28,7 +29,8 @@ class SentenceTags:
         if tag.startswith(_OPENING):
             self._waiting.append(tag)
             return
-        self._release()
+        if self._waiting:
+            self._release()
         if tag in _CLOSING:
             self._open.pop()
         elif tag == "<tr>":
@@ -39,14 +41,14 @@ class SentenceTags:
         self.written.append(tag)
 
     def text(self, position: int, html: str) -> None:
-        number = bisect_right(self._starts, position) - 1
-        is_next = number != self._number and number >= 0 and self._starts[number] == position
-        if is_next and not self._is_in_a_row:
+        number = self._numbers.get(position, self._number)
+        if number != self._number and not self._is_in_a_row:
             self.written += [f"</{tag[1:-1].partition(' ')[0]}>" for tag in reversed(self._open)]
             self._end_sentence()
             self.written += [f'<span data-sentence="{number}">', *self._open]
             self._number = number
-        self._release()
+        if self._waiting:
+            self._release()
         self.written.append(html)
 
     def _row_tag(self, row: Span) -> str:
@@ -55,10 +57,9 @@ class SentenceTags:
         return f'<tr data-sentence="{number}">' if is_filled else "<tr>"
 
     def _release(self) -> None:
-        if self._waiting:
-            self.written += self._waiting
-            self._open += self._waiting
-            self._waiting = []
+        self.written += self._waiting
+        self._open += self._waiting
+        self._waiting = []
 
     def _end_sentence(self) -> None:
         if self._number >= 0:

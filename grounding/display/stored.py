@@ -99,7 +99,7 @@ class Annotations:
         return None if self.unsourced is None else len({each.sentence for each in self.unsourced})
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Quote:
     """A passage of the model's input, or the stretch of a long one that matches."""
 
@@ -107,7 +107,7 @@ class Quote:
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class SentenceEvidence:
     start: int
     end: int

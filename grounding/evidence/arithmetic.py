@@ -18,9 +18,14 @@ from grounding.lazy import cached_property
 FEW_SUMS = 5
 """Among more, some pair would give an invented sum too often."""
 MAX_RATES = 16
-MAX_TIMES = 500
+MAX_SUMS = 16
+MAX_NOTES = 64
+FEW_TIMES = 24
+"""A price for each that is taken more often needs its count in the notes or the briefing."""
 LONGEST_NOTES = 20_000
-_FOR_EACH = re.compile(r" (?:each|apiece|for each)\b|/[a-z]| (?:an?|per) [a-z]")
+_FOR_EACH = re.compile(
+    r" (?:each|apiece|for each)\b|/[a-z]| (?:an?|per) (?!while|few|l[io]t|bit|long)[a-z]"
+)
 _PERCENT = re.compile(rf"(?i)\b({NUMBER}) ?(?:%|percent|per cent)")
 _HALF = re.compile(r"\b(?:half|split)\b")
 
@@ -48,6 +53,7 @@ class Arithmetic:
     def __init__(self, statements: Statements) -> None:
         self.statements = statements
         self._read: dict[Evidence, _Sums] = {}
+        self._counted: dict[Clause, set[int]] = {}
 
     def has_multiple(self, clause: Clause, amount: Amount) -> bool:
         """ "Four nights at $310" is $1,240."""
@@ -58,8 +64,8 @@ class Arithmetic:
         else:
             rates = self._all_rates
         times = [value / rate for value, _ in amount.readings for rate in rates[:MAX_RATES]]
-        most = MAX_TIMES if clause.is_sure else MAX_TIMES / 5
-        return any(2 <= round(n) <= most and abs(n - round(n)) < 1e-6 for n in times)
+        whole = {round(n) for n in times if n > 1.5 and abs(n - round(n)) < 1e-6}
+        return any(n <= FEW_TIMES or n in self._counts(clause) for n in whole)
 
     def gives(self, amount: Amount, beside: list[Amount]) -> bool:
         """From the notes and the sums told `beside` it: "half of the $390", "or $25 a pallet"."""
@@ -73,12 +79,13 @@ class Arithmetic:
         sums, text = noted | worth | told, self.statements.reader.document.text
         if _FOR_EACH.match(text, amount.span.end):
             values = [value / n for value in sums for n in self._counts(clause) if n > 1]
-            return rounds_from(amount, sorted([*values, *(12 * value for value in sums)]))
+            if rounds_from(amount, sorted([*values, *(12 * value for value in sums)])):
+                return True
         rates = [o.readings[0][0] for o in beside if _FOR_EACH.match(text, o.span.end)]
         values = [rate * n for rate in rates for n in self._counts(clause)]
         # Of many, only those that the briefing itself points at.
         firsts = sums if len(noted) <= FEW_SUMS else told | worth
-        for one, other in product(firsts, sums if len(sums) <= MAX_RATES else firsts):
+        for one, other in product(firsts, sums if len(sums) <= MAX_SUMS else firsts):
             values += [one + other, abs(one - other)] * (one != other)
         for value, share in product(firsts, [share for each in read for share in each.shares]):
             values += [value * share, value * (1 - share), value * (1 + share)]
@@ -88,9 +95,11 @@ class Arithmetic:
 
     def _counts(self, clause: Clause) -> set[int]:
         """Those of its block and its subject's evidence, and a year's quarters and months."""
-        told = Entry("", self.statements.reader.document[clause.sentence.block.span])
-        entries = self.statements.entries_for(clause)[: MAX_RATES * 4] if clause.is_sure else []
-        return {4, 12}.union(*map(numbers_in, [told, *entries]))
+        if clause not in self._counted:
+            told = Entry("", self.statements.reader.document[clause.sentence.block.span])
+            entries = self.statements.entries_for(clause)[:MAX_NOTES] if clause.is_sure else []
+            self._counted[clause] = {4, 12}.union(*map(numbers_in, [told, *entries]))
+        return self._counted[clause]
 
     @property
     def general_sums(self) -> list[float]:
@@ -110,11 +119,11 @@ class Arithmetic:
             self._read[evidence] = _Sums(
                 list(dict.fromkeys(value for value, _ in found)),
                 [value for value, end in found if value and _FOR_EACH.match(text, end)],
-                shares_in(text) + [0.5] * bool(_HALF.search(text)),
+                percentages_in(text) + [0.5] * bool(_HALF.search(text)),
             )
         return self._read[evidence]
 
 
-def shares_in(text: str) -> list[float]:
-    """Its first percentages."""
+def percentages_in(text: str) -> list[float]:
+    """The first few, as fractions."""
     return [number_value(written) / 100 for written in _PERCENT.findall(text)[:3]]

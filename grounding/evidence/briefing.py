@@ -107,6 +107,10 @@ class ResolvedBriefing:
         starts = self._starts
         return self.citations[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
 
+    def sums_in(self, span: Span) -> list[Amount]:
+        first, last = (bisect_left(self.sums, at, key=lambda a: a.span.start) for at in span)
+        return self.sums[first:last]
+
     def named_in(self, link: Link) -> list[Citation]:
         """The numbers and record addresses in a link's text."""
         return [c for c in self.citations_in(link.span) if not c.link and c.lookups]

@@ -14,7 +14,7 @@ from grounding.evidence.english import (
     word_set,
     words_of,
 )
-from grounding.evidence.passages import Entry
+from grounding.evidence.passages import Entry, read_once
 from grounding.markup.searching import lowered
 
 LONGEST_NOTE = 1_000
@@ -54,6 +54,7 @@ def as_thing(word: str) -> str:
     return word if word in SPANS_OF_TIME or word == "times" else stem(word)
 
 
+@read_once
 def counts_of(entry: Entry, thing: str) -> set[int]:
     text = entry.text[:LONGEST_NOTE]
     if text.isdigit():
@@ -78,6 +79,7 @@ def _counts_before(text: str, lower: str, word: re.Match[str]) -> set[int]:
     return {number_value(c["number"]) for c in counts if c["number"] and word[0] in things_of(c)}
 
 
+@read_once
 def numbers_in(entry: Entry) -> set[int]:
     """All that are no date, time, sum or id."""
     text = _without_others(entry)
@@ -85,11 +87,13 @@ def numbers_in(entry: Entry) -> set[int]:
     return {*map(number_value, _ANY_NUMBER.findall(text)), *ordinals}
 
 
+@read_once
 def bare_numbers_in(entry: Entry) -> set[int]:
     """Those that leave out what they count: "wrong for 8 of them"."""
     return set(map(number_value, _BARE.findall(_without_others(entry))))
 
 
+@read_once
 def shares_in(entry: Entry) -> list[tuple[int, int]]:
     """Each "9 of 12"."""
     found = _SHARE.findall(entry.text[:LONGEST_NOTE])

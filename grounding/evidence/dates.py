@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from grounding.evidence.english import CALENDAR, MONTHS, WEEKDAYS, word_set
 from grounding.markup.document import Span
+from grounding.markup.searching import lowered
 
 Day = tuple[int, int]
 """A month and a day. People leave the year out, so it is not compared."""
@@ -44,7 +45,7 @@ _DATE = re.compile(
       (?:(?P<named>{_WEEKDAY}|Sat|Sun)\.?,?\ (?:the\ )?)?
       (?:
         (?P<iso>(?:19|20)[0-9]{{2}}[-/][01][0-9][-/][0-3][0-9])(?![0-9])
-      | (?P<month>{_MONTH})\.?\ (?P<day>{_DAY}){_ORDINAL}{_NOT_A_DAY}
+      | (?P<month>{_MONTH})\.?\ \ ?(?P<day>{_DAY}){_ORDINAL}{_NOT_A_DAY}
         (?:(?:\ ?[-–]\ ?|\ (?:or|and|to)\ )(?P<until>{_DAY}){_ORDINAL}{_NOT_A_DAY})?
         (?:,?\ (?P<year>(?:19|20)[0-9]{{2}})\b)?
       | (?:(?P<since>{_DAY}){_ORDINAL}(?:\ ?[-–]\ ?|\ (?:or|and|to)\ ))?
@@ -69,7 +70,7 @@ _BEFORE_FIGURES = re.compile(
 )
 _SHARED_WEEK = re.compile(r"\b(last|next) \w+day (?:and|or|to) $", re.IGNORECASE)
 _SHIFTED = re.compile(
-    r"\b(?:after|before|from|every|each|a|following|previous|that|weeks?|fortnight) $",
+    r"\b(?:after|before|from|every|each|a|following|previous|that|(?:weeks?|fortnight)(?: on)?) $",
     re.IGNORECASE,
 )
 _SHIFTED_AFTER = re.compile(r" (?:of |after next|week\b|next week|last week)")
@@ -96,7 +97,7 @@ def spoken(when: date) -> str:
 def dates_told(text: str, span: Span, today: date | None) -> Iterator[Mention]:
     """Those of a briefing, which must be beyond doubt."""
     for match in _dates_in(text, *span):
-        before = text[max(match.start() - 12, span.start) : match.start()]
+        before = text[max(match.start() - 16, span.start) : match.start()]
         if match["figures"] and not (match["year3"] or match["named"]):
             is_padded = len(match["figures"]) == 5 or match["mark"] == "/"
             if match["mark"] == "." or not (is_padded and _BEFORE_FIGURES.search(before)):
@@ -153,7 +154,7 @@ def nearest(day: Day, today: date) -> date | None:
 def _mention(match: re.Match[str], today: date | None) -> Mention:
     span = Span(*match.span())
     if word := match["relative"]:
-        return Mention(span, "relative", *_relative_day(word.casefold(), today))
+        return Mention(span, "relative", *_relative_day(lowered(word).casefold(), today))
     if word := match["weekday"]:
         shared = _SHARED_WEEK.search(match.string, max(match.start() - 24, 0), match.start())
         which = match["which"] or (shared[1] if shared else "")

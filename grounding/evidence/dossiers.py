@@ -91,16 +91,13 @@ class Dossier(Evidence):
         self.parents: list[Dossier] = []
         self.children: list[Dossier] = []
         self.rank = (not is_party, record.identity)
-        self._shown, self._today = shown, today
-
-    @cached_property
-    def fields(self) -> list[tuple[str, str]]:
-        """Its own columns, each a label and a text."""
-        return [
+        self.fields = [
             (label, fold(words.get(value, value)))
-            for column, label, words in self._shown
-            if (value := self.record.row[column])
+            for column, label, words in shown
+            if (value := record.row[column])
         ]
+        """Its own columns, each a label and a text."""
+        self._today = today
 
     @cached_property
     def columns(self) -> list[Entry]:

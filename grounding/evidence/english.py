@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from grounding.markup.folding import caseless
+from grounding.markup.searching import lowered
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -27,7 +28,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 NUMBER_WORDS = {word: value for value, word in enumerate(_UNITS.split())}
 NUMBER_WORDS |= {word: 20 + 10 * place for place, word in enumerate(_TENS.split())}
 NUMBER = rf"(?:{_TENS.replace(' ', '|')})[- ](?:{'|'.join(_UNITS.split()[1:10])})"
-NUMBER = rf"(?:{NUMBER}|{'|'.join(NUMBER_WORDS)}|[0-9]{{1,3}}(?:,[0-9]{{3}})+|[0-9]{{1,6}})"
+NUMBER = rf"(?:{NUMBER}|{'|'.join(NUMBER_WORDS)}|[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,4}}|[0-9]{{1,6}})"
 
 GRAMMAR = word_set(
     """a about above after again against ago ahead all almost along already also although always am
@@ -152,4 +153,4 @@ def number_value(written: str) -> int:
     """Of what `NUMBER` matched."""
     if written[0].isdigit():
         return int(written.replace(",", ""))
-    return sum(NUMBER_WORDS[word] for word in re.split("[- ]", written.casefold()))
+    return sum(NUMBER_WORDS[word] for word in re.split("[- ]", lowered(written).casefold()))

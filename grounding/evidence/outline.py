@@ -18,7 +18,9 @@ _JSON_START = re.compile(r"""[{\[]\s{0,80}+[{"]""")
 _TAG = re.compile(
     r"""<(/?)([A-Za-z][\w:.-]{0,60}+)((?:\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'))*+)\s*+(/?)>"""
 )
-_PAIR = re.compile(r"""(?<![\w?&/-])([A-Za-z][\w:.-]{0,40}+)=("[^"]*+"|'[^']*+'|[^\s,;|]*+)""")
+_PAIR = re.compile(
+    r"""(?<![\w?&/-])([A-Za-z][\w:.-]{0,40}+)=("(?:[^"\\]|\\.)*+"|'[^']*+'|[^\s,;|]*+)"""
+)
 _LABELLED = re.compile(r""""?([A-Za-z][A-Za-z _-]{0,30}+)"?: +(.*)""")
 _HEADING = re.compile(
     r"(#{1,6}) |\*\*[^*]+\*\*:?$|[-=]{2,} *\w.*[-=]{2}$|[A-Z][A-Z 0-9(),/&-]{3,60}:?$"
@@ -147,6 +149,10 @@ class _Reader:
         self._untagged(text[done:], parent, depth)
 
 
+def _unquoted(value: str) -> str:
+    return value[1:-1].replace('\\"', '"') if value.startswith(('"', "'")) else value
+
+
 def _one_for_each_number(line: str) -> list[str]:
     """ "HD-1001 is a leak. HD-1002 is a fuse." is two notes."""
     return _NEXT_NUMBER.split(line) if ". " in line and _NUMBERED.match(line) else [line]
@@ -167,6 +173,8 @@ class _Lines:
         self.open: list[tuple[float, Part]] = []
         """The parts of this paragraph that a later line may belong to, with their indents."""
         self.header: list[str] = []
+        self.stamped: Part | None = None
+        """The last part that opened with a time."""
 
     def read(self, text: str) -> None:
         lines = [piece for line in text.split("\n") for piece in _one_for_each_number(line)]
@@ -228,6 +236,9 @@ class _Lines:
             self.open = [(indent, self._heading(7))]
         elif bullet or _STAMPED.match(line):
             self._start(indent + 0.5)  # Under a line of text, at the same indent, it is its item.
+            self.stamped = None if bullet else self.open[-1][1]
+        elif self._is_its_message(line, indent):
+            pass
         elif self._starts_another(label, line, indent):
             self._start(indent)
         else:
@@ -242,7 +253,12 @@ class _Lines:
         part.is_object = True
         part.add(label, _PAIR.sub("", text))
         for name, value in pairs:
-            part.add(name, value.strip("\"'"))
+            part.add(name, _unquoted(value))
+
+    def _is_its_message(self, line: str, indent: float) -> bool:
+        """A note may stand under the line that has its time, its author and its record."""
+        is_under = self.open and self.open[-1] == (indent + 0.5, self.stamped)
+        return bool(is_under) and not _NUMBERED.match(line)
 
     def _starts_another(self, label: str, line: str, indent: float) -> bool:
         above = [part for depth, part in self.open if depth <= indent]

@@ -2,10 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import islice, pairwise
+from typing import Any, TypeVar, cast
 
 from grounding.citations.links import Target, link_reader
 from grounding.citations.numbers import Number, number_reader
@@ -17,6 +18,7 @@ from grounding.lazy import cached_property
 from grounding.profile import Profile
 from grounding.records.record import Record
 
+Reader = TypeVar("Reader", bound=Callable[..., object])
 MAX_LOOKED_UP = 500
 """Distinct numbers and links of the input. Passages about further ones belong to no record."""
 LONG_ENTRY = 400
@@ -26,31 +28,31 @@ _WHEN = re.compile(
     r"(?i)|at|on|when|ts|(?:logged|noted|posted|sent|written|entered)(?:[ _]?(?:at|on))?"
     r"|(?:note|entry|activity|call|log|event)?[ _]?(?:date(?:[ _]?time)?|time(?:stamp)?)"
 )
+_LOGGED = re.compile(
+    r"[^a-z]{0,24}?(?:[A-Z][a-z]{2,8}[^a-z]{1,12}?){0,2}[0-9]{1,2}:[0-9]{2}|\[[^][]{6,24}]"
+)
+"""The time that opens a note, perhaps after its record's number."""
 _WHO = re.compile("(?i)author|who|by|user|(?:logged|written|entered)[ _]?by")
 _REMARK_END = re.compile(r"""[.;!?·](?<!\b[MD][rs]\.)["”]? """)
 _SENTENCE_END = re.compile(r" (?<=[a-z]{2}[.!?] )(?=[A-Z])")
 
 
-@dataclass(eq=False)
 class Entry:
-    """A field or a note: the smallest piece of evidence."""
+    """A field or a note: the smallest piece of evidence. A record's own column has no passage."""
 
-    label: str
-    text: str
-    passage: "Passage | None" = None
-    """None for a record's own column."""
-    today: date | None = None
+    def __init__(
+        self, label: str, text: str, passage: "Passage | None" = None, today: date | None = None
+    ) -> None:
+        self.label, self.text, self.passage, self.today = label, text, passage, today
+        self.is_field = bool(label) and text.count(" ") < 5
+        self.readings: dict[Hashable, Any] = {}
 
     def __str__(self) -> str:
         return f"{self.label}: {self.text}" if self.label else self.text
 
-    @property
-    def is_field(self) -> bool:
-        return bool(self.label) and self.text.count(" ") < 5
-
     @cached_property
     def stems(self) -> frozenset[str]:
-        return stems_of(str(self))
+        return stems_of(f"{self.label} {self.text}")
 
     def stems_around(self, position: int) -> frozenset[str]:
         """Those of the sentence that holds this position of its text."""
@@ -90,6 +92,17 @@ class Entry:
     def days(self) -> frozenset[Day]:
         labelled = days_in(self.label, self.today, self.stamp) if self.label else self.stamp
         return labelled.union(*[days for _, days in self.placed_days])
+
+
+def read_once(read: Reader) -> Reader:
+    """Keeps the result with the entry, which many clauses are compared with."""
+
+    def kept(entry: Entry, *args: Hashable) -> Any:
+        if (key := (read, args)) not in entry.readings:
+            entry.readings[key] = read(entry, *args)
+        return entry.readings[key]
+
+    return cast(Reader, kept)
 
 
 @dataclass(eq=False)
@@ -157,12 +170,15 @@ class Passage:
 
     @cached_property
     def stamp(self) -> frozenset[Day]:
-        """When it was written: by its headings, or by a field such as "date" or "time"."""
+        """When it was written: by its headings, a field such as "date", or its first words."""
         when = [
             text
             for label, text in self.part.fields[:12]
             if len(text) < 60 and text.lstrip("[")[:1].isdigit() and _WHEN.fullmatch(label)
         ]
+        label, opening = self.part.fields[0] if self.part.fields else ("", "")
+        if not (when or label) and (logged := _LOGGED.match(opening)):
+            when = [logged[0]]
         text = " ".join([self.heading[-500:], *when[:1]]).strip()
         return days_in(text, self.today) if text else frozenset()
 

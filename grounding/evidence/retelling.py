@@ -11,6 +11,8 @@ from grounding.evidence.passages import Entry
 Detail = TypeVar("Detail")
 MAX_DETAILS = 40
 """Of one note."""
+MAX_ALIKE = 30
+"""Among more notes that fit a clause, nobody can say which it retells."""
 SPEECH = stems_of("told wrote asked noted heard reported")
 
 
@@ -38,10 +40,10 @@ def echoes(
     details: Callable[[Entry], list[tuple[int, Detail]]],
 ) -> list[tuple[Detail, Echo]]:
     """Each detail whose sentence has any of the words, the best match first."""
+    alike = [e for e in entries if not e.is_field and not words.isdisjoint(e.stems)]
     found = [
         (detail, Echo(shared, entry.sentence_at(position)))
-        for entry in entries
-        if not entry.is_field and not words.isdisjoint(entry.stems)
+        for entry in (alike if len(alike) <= MAX_ALIKE else ())
         for position, detail in details(entry)[:MAX_DETAILS]
         if (shared := words & entry.stems_around(position))
     ]

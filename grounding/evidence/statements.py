@@ -40,6 +40,7 @@ class Statements:
         self.reader, self.passages, self.today = reader, passages, dossiers.today
         self._dossiers, self._cited = dossiers, cited
         self._scopes: dict[Clause, set[Dossier]] = {}
+        self._entries: dict[frozenset[Dossier], list[Entry]] = {}
         self.readings = read_blocks(reader, lambda: self.matcher)
         self._starts = [reading.block.span.start for reading in self.readings]
         words = reader.only_words.split()
@@ -146,8 +147,10 @@ class Statements:
 
     def entries_for(self, clause: Clause) -> list[Entry]:
         """Those of its scope. Past `MAX_ENTRIES`, the list is cut short."""
-        entries = [dossier.entries for dossier in in_order(self.scope_of(clause))]
-        return list(islice(chain.from_iterable(entries), MAX_ENTRIES + 1))
+        if (scope := frozenset(self.scope_of(clause))) not in self._entries:
+            entries = chain.from_iterable(dossier.entries for dossier in in_order(scope))
+            self._entries[scope] = list(islice(entries, MAX_ENTRIES + 1))
+        return self._entries[scope]
 
     def holders_of_sum(self, amount: Amount) -> list[Dossier]:
         holders: dict[Dossier, None] = {}

@@ -86,7 +86,10 @@ class Reading:
             return NOBODY
         if self._home or self.is_item:
             return self._home or self.ends_on
-        return NOBODY.union(*(c.subject for c in self.clauses if c.about.is_anchored))
+        anchored = [clause for clause in self.clauses if clause.about.is_anchored]
+        if self.block.tag == "h1":  # One word of the briefing's title may be any record's.
+            anchored = [clause for clause in anchored if clause.about.named or clause.citations]
+        return NOBODY.union(*(clause.subject for clause in anchored))
 
     @cached_property
     def is_about_nothing(self) -> bool:
@@ -151,7 +154,9 @@ class Reading:
         """Whether any of its clauses points at its subject."""
         clauses, first, home = sentence.clauses, None, sentence.is_row and self._home
         for place, clause in enumerate(clauses):
-            clause.binding = binding = self._binding(clause, home or context, matcher)
+            opens_a_cell = not place or clauses[place - 1].text.endswith(("\t", ";"))
+            context = home if home and opens_a_cell else context
+            clause.binding = binding = self._binding(clause, context, matcher)
             context = binding.subject
             if first is None and binding.is_anchored:
                 first = place

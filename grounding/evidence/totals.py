@@ -8,7 +8,7 @@ from itertools import combinations
 from operator import attrgetter
 
 from grounding.evidence.amounts import Amount, rounds_from
-from grounding.evidence.arithmetic import COMBINES, COMPARES, WORKS_OUT, Arithmetic, shares_in
+from grounding.evidence.arithmetic import COMBINES, COMPARES, WORKS_OUT, Arithmetic, percentages_in
 from grounding.evidence.choices import phrase_of
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import Dossier, families, in_order
@@ -36,6 +36,7 @@ class Totals:
         self._by_clause: dict[Clause, list[float]] = {}
 
     def explain(self, amount: Amount) -> bool:
+        """Whether it is so plainly worked out that another record's equal sum is chance."""
         if rounds_from(amount, self._by_group):
             return True
         clause = self.statements.clause_at(amount.span.start)
@@ -91,7 +92,7 @@ class Totals:
             pairs += [*combinations(above[-3:], 2), *combinations(general[:MAX_COMBINED], 2)]
             yield from (abs(one - other) for one, other in pairs)
         text = self.statements.reader.document[clause.sentence.span]
-        for share in shares_in(text):
+        for share in percentages_in(text):
             for value in (value for pool in pools for value in pool):
                 yield from (value * share, value * (1 - share), value * (1 + share))
 

@@ -15,7 +15,10 @@ from grounding.records.record import Record
 from grounding.rules.fault import Fault
 from grounding.wording import shortened
 
-_BY_COMPARISON = re.compile(r" (?:too|spare|short|more|less|(?:high|low|long|short|wid|heavi)er)\b")
+_BY_COMPARISON = re.compile(
+    r" (?:too [a-z]|to spare|(?:high|low|long|short|wid|heavi)er\b"
+    r"|(?:spare|short|more|less)(?! (?!of |than |and |on |at )\w))"
+)
 """Such a measurement is a difference, which the model worked out."""
 
 

@@ -17,10 +17,11 @@ from grounding.wording import capitalized
 
 OVER = (
     "closed|closures?|resolved|solved|completed|finished|done|fixed|settled|wrapped up|cancell?ed"
-    "|wraps|closes|completes|settles|resolves|withdrew|dealt with|out of the way|behind you"
+    "|(?:wraps|closes|completes|settles|resolves)(?! ?[.,;\n]| (?:at|on|for|in)\\b|$)"
+    "|withdrew|dealt with|out of the way|behind you"
     "|off (?:your|the) (?:list|plate|queue|desk|books|board)|nothing (?:left|more|further)"
     "|wins|cleared|sorted|put to bed|signed off"
-    "|needs? no(?:thing)?|no (?:further )?(?:action|call|work)"
+    "|needs? no(?:thing)?|no (?:further \\w+|action|(?:call|work) (?:is )?(?:needed|required))"
 )
 NOT_YET = re.compile(
     r"\b(?:not|never|to|be|get|once|until|when|if|unless)\b(?: \w+)? $|n['’]t \w* ?$"

@@ -95,7 +95,7 @@ class _Judge:
 
     @cached_property
     def _titles(self) -> set[tuple[str, ...]]:
-        """Of the named records that are cited, or that a cited one belongs to."""
+        """Of the named records that were looked up."""
         return {_telling(r.title) for r in self.briefing.resolver.records if r.type.named}
 
     @cached_property

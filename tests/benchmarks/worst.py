@@ -55,6 +55,17 @@ CONTENTS = {
     "table cells": "|a" * 32 + "\n" + "|-" * 32 + ("\n" + "|*a*b " * 32) * 310,
     "nested lists": ("- " * 16 + "\n") * 1_900,
 }
+NOTES = "TTK1000101\n" + "".join(
+    f"- 2026-06-01 Paul Renner fitted {n} floor mats. A mat was ${n}, and is ${n + 7} each.\n"
+    for n in range(100, 380)
+)
+RETOLD = {
+    "sums": filled("TTK1000101 mats are ${}.37 each. "),
+    "counts": filled("TTK1000101: {} mats are missing. "),
+    "people": filled("TTK1000101: Joanne fitted the floor. "),
+    "dates": filled("TTK1000101: the floor is fitted on Friday. "),
+}
+"""Each sentence is compared with all of `NOTES`."""
 INPUTS = {
     "rows": "".join(
         f"| [TTK{n}](a) | b |\n" for n in range(1_000_000, 1_000_000 + INPUT_SIZE // 24)
@@ -77,10 +88,10 @@ def run(postgres, folder):
             gather_evidence(examination)
 
         prompt, long_prompt = workload.prompt(3), workload.prompt(INPUT_SIZE // 17_000)
-        for name, content in CONTENTS.items():
-            time = medians(
-                11, worst=partial(whole, content, prompt), usual=partial(whole, ordinary, prompt)
-            )
+        awkward = {name: (content, prompt) for name, content in CONTENTS.items()}
+        awkward |= {f"{name} against 280 notes": (text, NOTES) for name, text in RETOLD.items()}
+        for name, texts in awkward.items():
+            time = medians(11, worst=partial(whole, *texts), usual=partial(whole, ordinary, prompt))
             ratio(f"64 KB of {name}", time["worst"], time["usual"], 10)
         for name, text in INPUTS.items():
             time = medians(

@@ -28,8 +28,8 @@ class SqlRecords(RecordSource):
         return self._read(record_type, lambda rows: rows.fetch(rows.any_of(wanted)))
 
     def find_each(self, wanted: Mapping[RecordType, Wanted]) -> Mapping[RecordType, Iterable[Row]]:
-        # A subclass's own `find` may hide or add rows.
-        if len(wanted) < 2 or type(self).find is not SqlRecords.find:
+        # A caller's own `find` may hide or add rows.
+        if len(wanted) < 2 or getattr(self.find, "__func__", None) is not SqlRecords.find:
             return super().find_each(wanted)
         at_fault = next(iter(wanted))
 

@@ -19,6 +19,7 @@ from grounding.evidence.counting import (
 from grounding.evidence.dossiers import MAX_ENTRIES
 from grounding.evidence.english import NUMBER_WORDS, number_value, word_set, words_of
 from grounding.evidence.passages import Entry
+from grounding.evidence.retelling import MAX_ALIKE
 from grounding.evidence.statements import Statements
 from grounding.evidence.units import unit_named
 from grounding.kinds import Kind
@@ -41,10 +42,10 @@ _WORKED_OUT = _LACKING | word_set(
     "missing left still more other extra total all only rest over unused spare fewer less yet"
 )
 
-Told = tuple[Clause, re.Match[str]]
+CountTold = tuple[Clause, re.Match[str]]
 
 
-def counts_told(statements: Statements) -> Iterator[Told]:
+def counts_told(statements: Statements) -> Iterator[CountTold]:
     clauses = {*statements.with_any(_COUNT_WORDS), *statements.matching(_COUNT_DIGITS)}
     clauses.update(statements.with_any(word_set("twice"), needs_a_subject=True))
     for clause in sorted(clauses, key=lambda clause: clause.span):
@@ -57,7 +58,7 @@ def counts_told(statements: Statements) -> Iterator[Told]:
                 yield clause, match
 
 
-def wrong_counts(briefing: ResolvedBriefing, told: list[Told]) -> Iterator[Outcome]:
+def wrong_counts(briefing: ResolvedBriefing, told: list[CountTold]) -> Iterator[Outcome]:
     statements = briefing.statements
     figures = [e for e in statements.dossiers.general.entries[:MAX_ENTRIES] if e.text.isdigit()]
     for clause, match in told:
@@ -75,6 +76,8 @@ def wrong_counts(briefing: ResolvedBriefing, told: list[Told]) -> Iterator[Outco
             and not (thing in statements.matcher.labels and clause.about.named)
         ):
             counting = [entry for entry in notes if counts_of(entry, thing)]
+        if len(counting) > MAX_ALIKE:
+            continue
         counts = [each for entry in counting for each in counts_of(entry, thing)]
         if match["of"]:
             note = _with_another_share(notes, count, number_value(match["of"]))

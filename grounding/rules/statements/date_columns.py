@@ -107,11 +107,13 @@ def _has_another_source(
 ) -> bool:
     """The input gave that date in this sense, or it is that of another record of the clause."""
     words = clause.stems - column.dossier.title_stems
+    is_reported = not {"said", "says", "promised", "told"}.isdisjoint(clause.words)
     for entry in statements.entries_for(clause):
         if not told.days.isdisjoint(entry.days):
             is_same_sense = not column.meaning.isdisjoint(WORD.findall(str(entry).lower()))
             is_anothers = entry.passage is None and entry not in column.dossier.columns
-            if is_same_sense or is_anothers or (not entry.is_field and words & entry.stems):
+            is_retold = not entry.is_field and (is_reported or words & entry.stems)
+            if is_same_sense or is_anothers or is_retold:
                 return True
     return False
 

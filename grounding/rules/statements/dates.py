@@ -39,7 +39,8 @@ _LOOSE = re.compile(
     r"(?: \w+){0,2} ?$"
 )
 _LOOKS_BACK = re.compile(
-    r"(?:\bsince|\b(?!promis|expect|schedul|book|plann|dat|need)[a-z]+ed on) $"
+    r"(?:\bsince|(?<!\bbe )(?<!\bbeing )"
+    r"\b(?!promis|expect|schedul|book|plann|dat|need)[a-z]+ed on) $"
 )
 _DUE = word_set("due deadline deadlines target targets needed overdue late sla")
 _THIRD_PERSON = word_set("he she they it his her their")

@@ -1,16 +1,18 @@
 """A person who is given what a record's notes tell of someone else."""
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import MAX_ENTRIES, families
 from grounding.evidence.english import stem, words_of
-from grounding.evidence.passages import Entry
+from grounding.evidence.passages import Entry, read_once
 from grounding.evidence.people import Name, given_names, names_in
-from grounding.evidence.retelling import topic_of
+from grounding.evidence.retelling import MAX_DETAILS, topic_of
 from grounding.kinds import Kind
+from grounding.markup.folding import caseless
 from grounding.rules.fault import Fault
 from grounding.rules.statements.telling import misstated, names_of
 
@@ -44,9 +46,17 @@ def in_anothers_place(briefing: ResolvedBriefing, clause: Clause, name: Name) ->
         return None
     if not doer or words_of(doer.name) & words_of(briefing.document[clause.sentence.span]):
         return None
+    if any(_are_one(first, doer.name, dossier.text) for dossier in families(clause.subject)):
+        return None
     subject, written = names_of(clause.subject), briefing.document.words(name.span)
     message = f"The input on {subject} has {doer.name} for this, not {written}."
     return misstated(briefing, Kind.MISPLACED_DETAIL, name.span, f"{message} It says: {doer.note}")
+
+
+def _are_one(word: str, name: str, text: str) -> bool:
+    """Dr. Falk is Irene, where the text has "Irene Falk"."""
+    lower = caseless(text)
+    return any(f"{word} {w}" in lower or f"{w} {word}" in lower for w in words_of(name))
 
 
 def _of_the_same_verb(
@@ -58,7 +68,7 @@ def _of_the_same_verb(
         return None
     found = None
     for note in (note for note in notes if act in note.stems):
-        for other in names_in(note.text):
+        for other in _named_in(note):
             around, does = (
                 note.stems_around(other.span.start),
                 _VERB.match(note.text, other.span.end),
@@ -99,13 +109,18 @@ def _of_the_retold_note(
     )
     if len(words & note.stems) < FEWEST_SHARED:
         return None
-    people = [n for n in names_in(note.text) if n.words[0] not in contacts and _is_a_person(n)]
+    people = [n for n in _named_in(note) if n.words[0] not in contacts and _is_a_person(n)]
     if other := max(
         people, key=lambda n: len(words & note.stems_around(n.span.start)), default=None
     ):
         return _Doer(note.text[slice(*other.span)], note.text)
     author = note.passage and note.passage.author
     return _Doer(author, note.text) if author and words_of(author).isdisjoint(contacts) else None
+
+
+@read_once
+def _named_in(note: Entry) -> list[Name]:
+    return list(islice(names_in(note.text), MAX_DETAILS))
 
 
 def _is_a_person(name: Name) -> bool:

@@ -34,8 +34,9 @@ _IN_A_CELL = re.compile(rf"(?P<plain>\0?){_NAME}\0?\t")
 _POSSESSIVE = re.compile(r"['’]s(?=[\n.;,])")
 _CUE_WORDS = word_set(
     """assigned reassigned belongs owned transferred handed took taken handled handling keeping own
-    owns yours with"""
+    owns yours"""
 )
+_WITH_SOMEONE = re.compile("with (?=[A-Z]|you)")
 _HEADER = re.compile(r"(?i)(?:case |ticket )?(?:owner|assignee|assigned(?: to)?|handler|agent|rep)")
 
 
@@ -50,6 +51,7 @@ def wrong_owners(briefing: ResolvedBriefing) -> Iterator[Outcome]:
     )
     cued = [
         *statements.with_any(_CUE_WORDS, needs_a_subject=True),
+        *statements.matching(_WITH_SOMEONE),
         *statements.matching(_POSSESSIVE),
     ]
     for clause in dict.fromkeys([*filter(None, cells), *cued]):

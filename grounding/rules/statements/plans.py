@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from itertools import pairwise
 from operator import attrgetter
 
 from grounding.evidence.briefing import ResolvedBriefing
@@ -14,7 +15,9 @@ from grounding.kinds import Kind
 from grounding.rules.fault import Fault
 from grounding.rules.statements.telling import told_otherwise
 
-_PLANNED = word_set("booked scheduled expected planned dated held promised needed returned told")
+_PLANNED = word_set("booked scheduled expected planned dated held promised needed returned")
+_PASSIVE = {"told": ("was", "were", "been")}
+"""She "was told Friday" is of a coming day, as what will "be filed" is."""
 _NO_COMING_DAY = re.compile(
     r"(?i)\b(?:since|from|last|after|(?:around|about|or|before|ahead of)(?: \w+){0,2}) $"
 )
@@ -53,7 +56,10 @@ def against_a_plan(
 
 
 def _coming_days(clause: Clause, told: Mention, today: date) -> set[Day]:
-    is_over = told.form == "weekday" and any(map(is_past, set(clause.words) - _PLANNED))
+    is_over = told.form == "weekday" and any(
+        is_past(word) and word not in _PLANNED and before not in _PASSIVE.get(word, ("be",))
+        for before, word in pairwise(["", *clause.words])
+    )
     if is_over or _NO_COMING_DAY.search(clause.before(told.span)):
         return set()
     return {day for day in told.days if _is_to_come(day, today)}

@@ -2,19 +2,20 @@
 
 import re
 
-from grounding.evidence.amounts import Amount, rounds_from, sums_of_money
+from grounding.evidence.amounts import Amount, rounds_from, sums_of_money, values_in
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import MAX_ENTRIES, families
 from grounding.evidence.english import stem
 from grounding.evidence.matching import Subject
-from grounding.evidence.passages import Entry
-from grounding.evidence.retelling import echoes, topic_of
+from grounding.evidence.passages import Entry, read_once
+from grounding.evidence.retelling import MAX_DETAILS, echoes, topic_of
 from grounding.evidence.worth import totals_of
 from grounding.kinds import Kind
 from grounding.rules.fault import Fault
 from grounding.rules.statements.telling import told_otherwise
 
+_OF_A_WHOLE = re.compile(r" of (?:\w+ )?[$€£]")
 _NEXT_WORD = re.compile(" ([a-z]+)")
 
 
@@ -28,7 +29,7 @@ def for_another_thing(briefing: ResolvedBriefing, clause: Clause, amount: Amount
     if len(entries) > MAX_ENTRIES:
         return None
     words = topic_of(clause, statements.matcher)
-    found = echoes(words, entries, sums_in)
+    found = echoes(words, entries, priced_in)
     if not found or any(rounds_from(amount, values) for values, _ in found):
         return None
     values, best = found[0]
@@ -41,8 +42,12 @@ def for_another_thing(briefing: ResolvedBriefing, clause: Clause, amount: Amount
     )
     if _is_a_total(amount, near) and not (label and stem(label[1]) in best.shared):
         return None
-    block = clause.sentence.block.span
-    if any(block.holds(other.span) and rounds_from(other, values) for other in briefing.sums):
+    if any(_is_labelled(entry, words, amount) for entry in entries) or _OF_A_WHOLE.match(
+        briefing.document.text, amount.span.end
+    ):
+        return None
+    beside = briefing.sums_in(clause.sentence.block.span)[:MAX_DETAILS]
+    if any(rounds_from(other, values) for other in beside):
         return None
     holders = statements.holders_of_sum(amount)
     if near.isdisjoint(holders) or briefing.totals.explain(amount):
@@ -50,11 +55,18 @@ def for_another_thing(briefing: ResolvedBriefing, clause: Clause, amount: Amount
     return told_otherwise(briefing, Kind.MISPLACED_DETAIL, clause, amount.span, best.sentence)
 
 
+def _is_labelled(entry: Entry, words: frozenset[str], amount: Amount) -> bool:
+    """Such as "Proposed rent: 88000", for a clause with one of those words."""
+    is_meant = entry.is_field and not words.isdisjoint(entry.stems)
+    return is_meant and rounds_from(amount, sorted(values_in(entry.text)))
+
+
 def _is_a_total(amount: Amount, dossiers: Subject) -> bool:
     return rounds_from(amount, sorted(v for d in dossiers for v in totals_of(d.record).values()))
 
 
-def sums_in(entry: Entry) -> list[tuple[int, list[float]]]:
+@read_once
+def priced_in(entry: Entry) -> list[tuple[int, list[float]]]:
     return [
         (amount.span.start, sorted(value for value, _ in amount.readings))
         for amount in sums_of_money(entry.text)

@@ -13,7 +13,7 @@ from grounding.evidence.english import WORD, number_value, stem, stems_of, word_
 from grounding.evidence.statements import Statements
 from grounding.kinds import Kind
 from grounding.rules.fault import Agreement, Outcome
-from grounding.rules.statements.counts import Told, written_like
+from grounding.rules.statements.counts import CountTold, written_like
 from grounding.rules.statements.date_columns import date_column
 from grounding.rules.statements.telling import misstated
 
@@ -40,7 +40,7 @@ class _Counted(NamedTuple):
     """What follows the words that say what is counted."""
 
 
-def wrong_record_counts(briefing: ResolvedBriefing, told: list[Told]) -> Iterator[Outcome]:
+def wrong_record_counts(briefing: ResolvedBriefing, told: list[CountTold]) -> Iterator[Outcome]:
     facts = [(c, m) for c, m in told if m["number"] and not (c.is_denial or c.is_advice)]
     for clause, match in facts[:MAX_COUNTS] if briefing.passages.is_whole else ():
         if counted := _read(briefing, clause, match):
@@ -108,11 +108,15 @@ def _compare(
     # "Two tickets need a call" counts some of them, so only too many is wrong there.
     is_of_all = bool(_ALL_BEFORE.search(before[-40:]) and _ALL_AFTER.match(counted.rest))
     is_theirs = is_of_all and bool(clause.about.named)
-    counts = _readings(briefing, clause, pool, qualities, is_theirs)
+    # Several types may answer to one word, as cases and deals do to "case".
+    kinds = [[d for d in pool if d.type.name == name] for name in sorted(counted.types)]
+    kinds.sort(key=lambda some: not some or stem(some[0].type.label) not in clause.stems)
+    pools = [*filter(None, kinds), pool] if len(kinds) > 1 else [pool]
+    counts = [n for some in pools for n in _readings(briefing, clause, some, qualities, is_theirs)]
     if count in counts:
         yield Agreement(span)
     elif count > max(counts) or (is_of_all and (qualities or before.strip())):
-        what = " ".join([*qualities, f"{pool[0].type.label}{'s' * (counts[0] != 1)}"])
+        what = " ".join([*qualities, f"{pools[0][0].type.label}{'s' * (counts[0] != 1)}"])
         message = f"The input has {counts[0]} {what}{' for them' * is_theirs}, not {count}."
         right = written_like(match["number"], counts[0])
         yield misstated(briefing, Kind.WRONG_COUNT, span, message, right)

@@ -104,6 +104,7 @@ class _Told:
             is_label = (
                 self.after.lstrip(" \0").startswith(":") and clause is clause.sentence.clauses[0]
             )
+            is_label |= self.heads_a_list
             is_opinion = _OPINION.search(clause.header) and clause.header.lower() not in column.name
             return not (is_label or is_opinion or (self.following and clause.is_advice))
         linked = _LINKED.search(self.before)
@@ -111,6 +112,17 @@ class _Told:
             return False
         return names_the_record(
             self.statements, clause, start - len(linked[0] if linked else ""), dossier
+        )
+
+    @property
+    def heads_a_list(self) -> bool:
+        reading = self.statements.reading_at(self.clause.span.start)
+        return bool(
+            reading
+            and not reading.is_item
+            and len(reading.clauses) == 1
+            and not self.following
+            and _ALONE.match(self.before)
         )
 
     def may_be_true(self, dossier: Dossier, column: Column) -> bool:
@@ -158,6 +170,16 @@ class _Told:
         )
 
 
+def _gives_the_truth_too(told: _Told, dossier: Dossier, column: Column) -> bool:
+    """In "have arrived and are booked for Monday", the second word is no state."""
+    clause, truth = told.clause, phrase_of(dossier.record, column.name)
+    clauses = clause.sentence.clauses
+    if not (truth and clause.text.startswith("and ") and (place := clauses.index(clause))):
+        return False
+    before = clauses[place - 1]
+    return dossier in before.subject and bool(_pattern(frozenset([truth])).search(before.text))
+
+
 def _compare(briefing: ResolvedBriefing, told: _Told) -> Iterator[Outcome]:
     statements, clause = briefing.statements, told.clause
     held = [
@@ -171,6 +193,8 @@ def _compare(briefing: ResolvedBriefing, told: _Told) -> Iterator[Outcome]:
         yield Agreement(span)
         return
     if not held or any(told.may_be_true(*each) for each in held):
+        return
+    if any(_gives_the_truth_too(told, *each) for each in held):
         return
     others = statements.scope_of(clause) - clause.subject
     if any(told.value in statements.choices.values_of(other.record) for other in others):

@@ -1,20 +1,19 @@
 """Sums of money that are real, and not the subject's."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 
 from grounding.evidence.amounts import Amount, rounds_from, values_in
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import MAX_ENTRIES, Dossier, families, with_parents
+from grounding.evidence.passages import Entry, read_once
 from grounding.evidence.retelling import echoes
 from grounding.evidence.statements import Statements
 from grounding.evidence.worth import TOTAL, totals_of
 from grounding.kinds import Kind
-from grounding.markup.document import Span
 from grounding.rules.fault import Agreement, Fault, Outcome
-from grounding.rules.statements.prices import for_another_thing, sums_in
+from grounding.rules.statements.prices import for_another_thing, priced_in
 from grounding.rules.statements.referring import names_the_record
 from grounding.rules.statements.telling import misplaced, misstated, name_of
 
@@ -70,7 +69,7 @@ def _misplaced(
     briefing: ResolvedBriefing, clause: Clause, amount: Amount, holders: list[Dossier]
 ) -> Iterator[Fault]:
     statements = briefing.statements
-    if "and" in clause.words and len(_sums_in(briefing, clause.span)) > 1:
+    if "and" in clause.words and len(briefing.sums_in(clause.span)) > 1:
         return  # "Forks cost $740 and lamps $185" is about two things.
     is_general = rounds_from(amount, statements.dossiers.general.sums)
     if (
@@ -92,7 +91,7 @@ def _retells_its_note(
     """A note on one record may go on to another matter."""
     words = frozenset().union(*(other.stems for other in clause.sentence.clauses))
     notes = [entry for holder in holders for entry in holder.entries[:MAX_ENTRIES]]
-    found = echoes(words - statements.matcher.name_stems, notes, sums_in)
+    found = echoes(words - statements.matcher.name_stems, notes, priced_in)
     return any(len(echo.shared) > 1 and rounds_from(amount, values) for values, echo in found)
 
 
@@ -111,19 +110,19 @@ def _may_mean(statements: Statements, clause: Clause, holder: Dossier) -> bool:
     return holder in beside or shares_a_note or is_likelier
 
 
+@read_once
+def _signed_sums(entry: Entry) -> list[float]:
+    return sorted(values_in(" ".join(re.findall(r"[$€£]\S+", entry.text))))
+
+
 def _displaces_one(briefing: ResolvedBriefing, clause: Clause, amount: Amount) -> bool:
     """A customer's sums are often told together. It is wrong only in the place of the subject's."""
     is_quoted = briefing.statements.reader.own_words[amount.span.start] == " "
     if is_quoted or _OF_ANOTHER.search(briefing.document.text, *clause.span):
         return False
-    told = _sums_in(briefing, clause.sentence.span)
+    told = briefing.sums_in(clause.sentence.span)
     own = [sorted(totals_of(dossier.record).values()) for dossier in clause.subject]
     for entry in briefing.statements.entries_for(clause):
         if not entry.is_field and not clause.stems.isdisjoint(entry.stems):
-            own.append(sorted(values_in(" ".join(re.findall(r"[$€£]\S+", entry.text)))))
+            own.append(_signed_sums(entry))
     return any(sums and not any(rounds_from(amount, sums) for amount in told) for sums in own)
-
-
-def _sums_in(briefing: ResolvedBriefing, span: Span) -> list[Amount]:
-    first, last = (bisect_left(briefing.sums, at, key=lambda a: a.span.start) for at in span)
-    return briefing.sums[first:last]
