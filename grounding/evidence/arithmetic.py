@@ -1,10 +1,9 @@
-"""Sums that follow to the last digit from the notes on one subject."""
+"""The sums, prices for each, percentages and counts that notes give a model to work with."""
 
 import re
-from itertools import product
 from typing import NamedTuple
 
-from grounding.evidence.amounts import Amount, rounds_from, sums_of_money
+from grounding.evidence.amounts import Amount, sums_of_money
 from grounding.evidence.clauses import Clause
 from grounding.evidence.counting import numbers_in
 from grounding.evidence.dossiers import Evidence, families, in_order
@@ -12,18 +11,14 @@ from grounding.evidence.english import NUMBER, number_value, word_set
 from grounding.evidence.matching import MAX_SHARERS
 from grounding.evidence.passages import Entry
 from grounding.evidence.statements import Statements
-from grounding.evidence.worth import totals_of
 from grounding.lazy import cached_property
 
-FEW_SUMS = 5
-"""Among more, some pair would give an invented sum too often."""
 MAX_RATES = 16
-MAX_SUMS = 16
 MAX_NOTES = 64
 FEW_TIMES = 24
 """A price for each that is taken more often needs its count in the notes or the briefing."""
 LONGEST_NOTES = 20_000
-_FOR_EACH = re.compile(
+FOR_EACH = re.compile(
     r" (?:each|apiece|for each)\b|/[a-z]| (?:an?|per) (?!while|few|l[io]t|bit|long)[a-z]"
 )
 _PERCENT = re.compile(rf"(?i)\b({NUMBER}) ?(?:%|percent|per cent)")
@@ -36,13 +31,13 @@ _MOVES = word_set(
 COMBINES = _MOVES | word_set("together combined between both total altogether plus add adding")
 COMPARES = _MOVES | word_set(
     """more less larger smaller ahead behind apart above below difference gap by short cheaper
-    higher lower remaining leaves leaving balance down up over under exceeds cut trim save saves
-    saving extra further increase shortfall rest remainder still go left"""
+    dearer higher lower remaining leaves leaving balance down up over under exceeds cut trim save
+    saves saving extra further increase shortfall rest remainder still go left"""
 )
 WORKS_OUT = COMBINES | COMPARES
 
 
-class _Sums(NamedTuple):
+class Sums(NamedTuple):
     values: list[float]
     rates: list[float]
     """Those that are a price for each."""
@@ -52,7 +47,7 @@ class _Sums(NamedTuple):
 class Arithmetic:
     def __init__(self, statements: Statements) -> None:
         self.statements = statements
-        self._read: dict[Evidence, _Sums] = {}
+        self._read: dict[Evidence, Sums] = {}
         self._counted: dict[Clause, set[int]] = {}
 
     def has_multiple(self, clause: Clause, amount: Amount) -> bool:
@@ -60,40 +55,14 @@ class Arithmetic:
         if clause.is_sure:
             near = in_order(families(clause.subject | clause.about.context))[: 2 * MAX_SHARERS]
             holders = [self.statements.dossiers.general, *near]
-            rates = [rate for holder in holders for rate in self._sums_of(holder).rates]
+            rates = [rate for holder in holders for rate in self.sums_of(holder).rates]
         else:
             rates = self._all_rates
         times = [value / rate for value, _ in amount.readings for rate in rates[:MAX_RATES]]
         whole = {round(n) for n in times if n > 1.5 and abs(n - round(n)) < 1e-6}
-        return any(n <= FEW_TIMES or n in self._counts(clause) for n in whole)
+        return any(n <= FEW_TIMES or n in self.counts_for(clause) for n in whole)
 
-    def gives(self, amount: Amount, beside: list[Amount]) -> bool:
-        """From the notes and the sums told `beside` it: "half of the $390", "or $25 a pallet"."""
-        if not (clause := self.statements.clause_at(amount.span.start)):
-            return False
-        scope = self.statements.scope_of(clause) if clause.is_sure else set()
-        read = [self._sums_of(dossier) for dossier in in_order(scope)]
-        noted = {value for each in read for value in each.values}
-        worth = {value for dossier in scope for value in totals_of(dossier.record).values()}
-        told = {other.readings[0][0] for other in beside}
-        sums, text = noted | worth | told, self.statements.reader.document.text
-        if _FOR_EACH.match(text, amount.span.end):
-            values = [value / n for value in sums for n in self._counts(clause) if n > 1]
-            if rounds_from(amount, sorted([*values, *(12 * value for value in sums)])):
-                return True
-        rates = [o.readings[0][0] for o in beside if _FOR_EACH.match(text, o.span.end)]
-        values = [rate * n for rate in rates for n in self._counts(clause)]
-        # Of many, only those that the briefing itself points at.
-        firsts = sums if len(noted) <= FEW_SUMS else told | worth
-        for one, other in product(firsts, sums if len(sums) <= MAX_SUMS else firsts):
-            values += [one + other, abs(one - other)] * (one != other)
-        for value, share in product(firsts, [share for each in read for share in each.shares]):
-            values += [value * share, value * (1 - share), value * (1 + share)]
-        is_said = not WORKS_OUT.isdisjoint(clause.words)
-        exact = amount._replace(readings=[(value, 1.0) for value, _ in amount.readings])
-        return rounds_from(amount if is_said else exact, sorted(values))
-
-    def _counts(self, clause: Clause) -> set[int]:
+    def counts_for(self, clause: Clause) -> set[int]:
         """Those of its block and its subject's evidence, and a year's quarters and months."""
         if clause not in self._counted:
             told = Entry("", self.statements.reader.document[clause.sentence.block.span])
@@ -104,21 +73,21 @@ class Arithmetic:
     @property
     def general_sums(self) -> list[float]:
         """Of the notes that are about no record."""
-        return self._sums_of(self.statements.dossiers.general).values
+        return self.sums_of(self.statements.dossiers.general).values
 
     @cached_property
     def _all_rates(self) -> list[float]:
         dossiers = self.statements.dossiers
-        holders = (e for e in (dossiers.general, *dossiers) if _FOR_EACH.search(e.text))
-        return sorted({rate for holder in holders for rate in self._sums_of(holder).rates})
+        holders = (e for e in (dossiers.general, *dossiers) if FOR_EACH.search(e.text))
+        return sorted({rate for holder in holders for rate in self.sums_of(holder).rates})
 
-    def _sums_of(self, evidence: Evidence) -> _Sums:
+    def sums_of(self, evidence: Evidence) -> Sums:
         if evidence not in self._read:
             text = evidence.text[:LONGEST_NOTES]
             found = [(each.readings[0][0], each.span.end) for each in sums_of_money(text)]
-            self._read[evidence] = _Sums(
+            self._read[evidence] = Sums(
                 list(dict.fromkeys(value for value, _ in found)),
-                [value for value, end in found if value and _FOR_EACH.match(text, end)],
+                [value for value, end in found if value and FOR_EACH.match(text, end)],
                 percentages_in(text) + [0.5] * bool(_HALF.search(text)),
             )
         return self._read[evidence]

@@ -28,6 +28,7 @@ _SENTENCE_END = re.compile(
     rf"""[\n.!?。](?:(?<=[\n。])|(?<=\0.)|{_ABBREVIATION}[)"'”’\0]*+(?= )(?! [a-z]))"""
 )
 _JOINED = r"the|an?|you|we|s?he|they|it|his|her|their|then|ha[sv]e?|was|is|are|not|due|still|should"
+_NEXT_TASK = "ask|chase|decide|remind|tell|send|get|let|find|give|make|put"
 _CLAUSE_END = re.compile(
     rf"""
     [\t;—:|,\ ]
@@ -39,7 +40,7 @@ _CLAUSE_END = re.compile(
         (?= (?:but|while|whereas|because|so|then|if|unless|once|when|whether)(?![\w-])
           | (?:before|after)\ you\b
           | until\ (?![0-9]|\w+day|next|[A-Z][a-z]+\ [0-9])
-          | and\ (?:{_JOINED}|will|told|\w+ed|(?!\w+day|\w+\ [0-9])[A-Z]\w*)\b
+          | and\ (?:{_JOINED}|will|told|{_NEXT_TASK}|\w+ed|(?!\w+day|\w+\ [0-9])[A-Z]\w*)\b
           | (?:(?<=know\ |mind\ |[Nn]ote\ |them\ )|(?<=him\ |her\ )
               |(?<=member\ |ention\ |xplain\ ))that\b )
     )

@@ -31,6 +31,7 @@ COUNT = re.compile(
 _ORDINALS = {"once": 1, "twice": 2, "second": 2, "both": 2, "pair": 2, "couple": 2}
 _ORDINALS |= {"third": 3, "fourth": 4, "fifth": 5, "dozen": 12}
 _NTH = re.compile(r"\b(both|second|third|fourth|fifth) $")
+_NTH_TIME = re.compile(r"\b(second|third|fourth|fifth) time\b")
 _FURTHER = word_set("more other further")
 _MONTH = "|".join(month[:3] for month in MONTHS.title().split())
 _NO_COUNT = re.compile(
@@ -63,6 +64,8 @@ def counts_of(entry: Entry, thing: str) -> set[int]:
     lower, counts = lowered(text), set()
     if thing == "times" and "twice" in lower:
         counts.add(2)
+    if thing == "times":
+        counts |= {_ORDINALS[nth] for nth in _NTH_TIME.findall(lower)}
     start = lower.find(thing[:3])
     while start >= 0:
         if (word := WORD.match(lower, start)) and as_thing(word[0]) == thing:

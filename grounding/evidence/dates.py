@@ -49,7 +49,7 @@ _DATE = re.compile(
         (?:(?:\ ?[-–]\ ?|\ (?:or|and|to)\ )(?P<until>{_DAY}){_ORDINAL}{_NOT_A_DAY})?
         (?:,?\ (?P<year>(?:19|20)[0-9]{{2}})\b)?
       | (?:(?P<since>{_DAY}){_ORDINAL}(?:\ ?[-–]\ ?|\ (?:or|and|to)\ ))?
-        (?P<day2>{_DAY}){_ORDINAL}[ -](?:of\ )?(?P<month2>{_MONTH})\b
+        (?P<day2>{_DAY}){_ORDINAL}[ -]?(?:of\ )?(?P<month2>{_MONTH})(?![^\W\d])
         (?:[ -](?P<year2>(?:19|20)[0-9]{{2}})\b)?
       | (?P<figures>{_DAY}(?P<mark>[-/.]){_DAY})
         (?P<year3>(?P=mark)(?:20)?[0-9]{{2}})?(?![0-9%]|[-/.:][0-9]|[A-Za-z])
@@ -73,7 +73,7 @@ _SHIFTED = re.compile(
     r"\b(?:after|before|from|every|each|a|following|previous|that|(?:weeks?|fortnight)(?: on)?) $",
     re.IGNORECASE,
 )
-_SHIFTED_AFTER = re.compile(r" (?:of |after next|week\b|next week|last week)")
+_SHIFTED_AFTER = re.compile(r" (?:of |after next|week\b|next week|last week|is the )")
 
 
 class Mention(NamedTuple):

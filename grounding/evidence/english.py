@@ -66,6 +66,8 @@ _IRREGULAR = dict(
     heard:hear held:hold kept:keep left:leave lost:lose met:meet paid:pay ran:run rang:ring
     rebuilt:rebuild saw:see seen:see sent:send shut:shut sold:sell spent:spend spoke:speak
     spoken:speak stole:steal stolen:steal stuck:stick threw:throw thrown:throw told:tell
+    grew:grow knew:know drew:draw blew:blow tore:tear wore:wear stood:stand struck:strike
+    lent:lend dealt:deal shook:shake sank:sink became:become forgot:forget burnt:burn
     understood:understand withdrew:withdraw won:win wrote:write written:write""".split()  # noqa: SIM905
 )
 _PAST = frozenset(_IRREGULAR) | word_set("was were went gave got came took made said did had")

@@ -59,6 +59,11 @@ class Matcher:
             self._called[key] = frozenset(found.union(*(self.names[w] for w in distinct)))
         return self._called[key]
 
+    def called_by_trade(self, word: str) -> frozenset[Dossier]:
+        """The one customer that "the brewery" means."""
+        named = [d for d in self.names.get(word, ()) if caseless(d.record.title).endswith(word)]
+        return frozenset(named) if len(named) == 1 else NOBODY
+
     def named_in(self, text: str) -> frozenset[Dossier]:
         runs = CAPITALISED.finditer(text)
         return NOBODY.union(*(self.called(run[0], run.start() == 0) for run in runs))
@@ -78,6 +83,10 @@ class Matcher:
         self, words: frozenset[str], named: Subject, context: Subject
     ) -> tuple[Subject, bool]:
         """The likeliest records, and whether these words and names themselves point at them."""
+        if named:
+            words = words.difference(
+                *(dossier.title_stems for dossier in named if dossier.is_party)
+            )
         scores = self.scores(words) if words else {}
         labelled = {name for word in words for name in self.labels.get(word, ())}
         labelled -= self.dossiers.party_types  # "Awaiting the client" goes on about the case.
@@ -105,10 +114,14 @@ class Matcher:
         if not is_anchored and not own and context:
             # "And the grinders went out": too faint to turn to, too plain to pass over.
             chosen |= {dossier for dossier in scores if not words.isdisjoint(dossier.title_stems)}
-        elif context and all(_has_all(context, words & dossier.own_stems) for dossier in chosen):
+        elif context and all(_has_all(context - chosen, words & d.own_stems) for d in chosen):
             chosen |= context & candidates if own else NOBODY  # Its notes have these words too.
-        elif not called and all(d not in near and len(words & d.own_stems) < 2 for d in chosen):
-            chosen |= context  # One word may be chance.
+        elif not called and all(d not in near and _may_be_chance(words, d) for d in chosen):
+            chosen |= context
+        if is_anchored and not called and chosen.isdisjoint(context):
+            # A word of one title does not outweigh several of another record's notes.
+            most = max(len(words & dossier.own_stems) for dossier in chosen)
+            chosen |= {dossier for dossier in scores if len(words & dossier.own_stems) > most}
         return chosen, is_anchored
 
     def _better(
@@ -198,6 +211,10 @@ class Matcher:
                 for d in sharers
             ]
         return self._weights[word]
+
+
+def _may_be_chance(words: frozenset[str], dossier: Dossier) -> bool:
+    return len(words & dossier.own_stems) + len(words & dossier.title_stems) < 4
 
 
 def _has_all(dossiers: Subject, words: frozenset[str]) -> bool:

@@ -13,7 +13,9 @@ from grounding.citations.numbers import Number, number_reader
 from grounding.citations.resolver import Resolver
 from grounding.evidence.dates import Day, days_in, placed_days
 from grounding.evidence.english import stems_of
-from grounding.evidence.outline import Part, outline
+from grounding.evidence.lines import LOGGED
+from grounding.evidence.outline import outline
+from grounding.evidence.parts import Part
 from grounding.lazy import cached_property
 from grounding.profile import Profile
 from grounding.records.record import Record
@@ -28,10 +30,7 @@ _WHEN = re.compile(
     r"(?i)|at|on|when|ts|(?:logged|noted|posted|sent|written|entered)(?:[ _]?(?:at|on))?"
     r"|(?:note|entry|activity|call|log|event)?[ _]?(?:date(?:[ _]?time)?|time(?:stamp)?)"
 )
-_LOGGED = re.compile(
-    r"[^a-z]{0,24}?(?:[A-Z][a-z]{2,8}[^a-z]{1,12}?){0,2}[0-9]{1,2}:[0-9]{2}|\[[^][]{6,24}]"
-)
-"""The time that opens a note, perhaps after its record's number."""
+_BRACKETED = re.compile(r"\[[^][]{6,24}]")
 _WHO = re.compile("(?i)author|who|by|user|(?:logged|written|entered)[ _]?by")
 _REMARK_END = re.compile(r"""[.;!?·](?<!\b[MD][rs]\.)["”]? """)
 _SENTENCE_END = re.compile(r" (?<=[a-z]{2}[.!?] )(?=[A-Z])")
@@ -177,7 +176,7 @@ class Passage:
             if len(text) < 60 and text.lstrip("[")[:1].isdigit() and _WHEN.fullmatch(label)
         ]
         label, opening = self.part.fields[0] if self.part.fields else ("", "")
-        if not (when or label) and (logged := _LOGGED.match(opening)):
+        if not (when or label) and (logged := LOGGED.match(opening) or _BRACKETED.match(opening)):
             when = [logged[0]]
         text = " ".join([self.heading[-500:], *when[:1]]).strip()
         return days_in(text, self.today) if text else frozenset()

@@ -6,12 +6,12 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
-from grounding.evidence.english import CALENDAR, CAPITALISED, GRAMMAR, ORDERS, WORD
+from grounding.evidence.english import CALENDAR, CAPITALISED, GRAMMAR, ORDERS, WORD, word_set
 from grounding.evidence.everyday import is_everyday
 from grounding.markup.document import Span
 from grounding.markup.folding import caseless
 
-_NO_NAME = GRAMMAR | CALENDAR | ORDERS | {"mr", "mrs", "ms", "dr"}
+_NO_NAME = GRAMMAR | CALENDAR | ORDERS | word_set("mr mrs ms dr hey hi hello dear")
 
 
 class Name(NamedTuple):

@@ -25,6 +25,10 @@ _PARALLEL = word_set("respectively former latter")
 _ORDINAL = re.compile(
     r"\W*(?:and )?[Tt]he (?:first|second|third|other|last)(?: one)? (?:is|was|has|\w+s)\b"
 )
+_SOMEONE = re.compile(
+    r"\W*(?:and |but |while )?[Tt]he ([a-z]+)(?:['’]s\b|(?<=s)['’] | (?:are|have|wants?|owes?)\b)"
+)
+"""Perhaps a customer that goes by its trade: "the brewery's", "the vets owe"."""
 _OF_ANY_RECORD = stems_of(
     """priority status state remain stay mark currently overdue late deadline ship total worth
     assign belong own"""
@@ -125,6 +129,8 @@ class Reading:
             )
             for clause in sentence.clauses:
                 context = clause.subject
+                if context != home and _turns_to_a_stranger(clause):
+                    since = REACH + 1
                 if matcher.dossiers.are_told_apart:
                     is_near = since <= REACH or context == home
                 else:
@@ -213,9 +219,12 @@ class Reading:
         if matcher.name_stems.isdisjoint(clause.stems):
             return NOBODY
         runs = CAPITALISED.finditer(self.reader.own_words, *clause.span)
-        return NOBODY.union(
+        named = NOBODY.union(
             *(matcher.called(r[0], r.start() - clause.span.start < 2) for r in runs)
         )
+        if not named and (someone := _SOMEONE.match(clause.text)):
+            return matcher.called_by_trade(someone[1])
+        return named
 
 
 def read_blocks(reader: ClauseReader, matcher: Callable[[], Matcher]) -> list[Reading]:
@@ -236,6 +245,15 @@ def read_blocks(reader: ClauseReader, matcher: Callable[[], Matcher]) -> list[Re
             above.append(reading)
         readings.append(reading)
     return readings
+
+
+def _turns_to_a_stranger(clause: Clause) -> bool:
+    if clause.about.is_anchored or not (someone := _SOMEONE.match(clause.text)):
+        return False
+    word = stem(someone[1])
+    return bool(word) and not any(
+        word in d.own_stems or word in stems_of(d.type.label) for d in with_parents(clause.subject)
+    )
 
 
 def _covers(reading: Reading, block: TextBlock) -> bool:

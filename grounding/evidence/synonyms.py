@@ -18,7 +18,7 @@ _ALIKE = [
         "book schedule arrange plan set slot",
         "inspect check look survey measure test",
         "fail break broke lost stop die damage",
-        "charge bill invoice cost pay fee",
+        "charge bill invoice cost pay fee owe",
     )
 ]
 _BY_STEM = {

@@ -11,6 +11,7 @@ from grounding.evidence.amounts import Amount, rounds_from
 from grounding.evidence.arithmetic import COMBINES, COMPARES, WORKS_OUT, Arithmetic, percentages_in
 from grounding.evidence.choices import phrase_of
 from grounding.evidence.clauses import Clause
+from grounding.evidence.derivation import Derivation
 from grounding.evidence.dossiers import Dossier, families, in_order
 from grounding.evidence.english import NUMBER_WORDS
 from grounding.evidence.statements import Statements
@@ -22,6 +23,7 @@ MAX_WORKED_OUT = 50
 MAX_COMBINED = 16
 """Among more sums than this, some pair would add up to almost anything."""
 MAX_PARTED = 10
+MAX_ABOVE = 4
 _OF_THAT = re.compile(r"\bof (?:that|which|it|this)\b|\bbetween them\b")
 _START = attrgetter("span.start")
 _ENDED = re.compile("closed|won|lost|cancel|void|reject|declin|paid|deliver|complete|expir")
@@ -59,7 +61,13 @@ class Totals:
         start, end = clause.sentence.block.span
         first, last = (bisect_left(self.told, at, key=_START) for at in (start, end))
         beside = [other for other in self.told[first:last][:MAX_COMBINED] if other != amount]
-        return self.arithmetic.gives(amount, beside) or self._is_of_some(clause, amount)
+        above = self.told[max(first - MAX_ABOVE, 0) : first]
+        derivation = Derivation(self.arithmetic, clause, amount, beside)
+        return (
+            derivation.is_one_step_from_its_subject()
+            or derivation.is_exact_for_its_block(above)
+            or self._is_of_some(clause, amount)
+        )
 
     def _is_of_some(self, clause: Clause, amount: Amount) -> bool:
         """To the last digit, of a part that no column picks out: "the three still to load"."""

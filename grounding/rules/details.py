@@ -19,7 +19,7 @@ _BY_COMPARISON = re.compile(
     r" (?:too [a-z]|to spare|(?:high|low|long|short|wid|heavi)er\b"
     r"|(?:spare|short|more|less)(?! (?!of |than |and |on |at )\w))"
 )
-"""Such a measurement is a difference, which the model worked out."""
+_COUNTED = re.compile(r"[0-9]+ ([a-z]*[a-rt-z]) ([a-z]{3,})s\b")
 
 
 def unsourced_details(briefing: ResolvedBriefing) -> Iterator[Fault]:
@@ -61,7 +61,7 @@ def _unsourced(briefing: ResolvedBriefing, known: Known) -> Iterator[tuple[Span,
             continue
         totals = _totals(briefing, line, sourced)
         for amount in unknown:
-            if amount.unit and _BY_COMPARISON.match(document.text, amount.span.end):
+            if amount.unit and _measures_nothing_given(briefing, amount):
                 continue
             if amount.unit or not (
                 rounds_from(amount, totals)
@@ -72,6 +72,20 @@ def _unsourced(briefing: ResolvedBriefing, known: Known) -> Iterator[tuple[Span,
                 value = document[amount.range] if amount.range else amount.readings[0][0]
                 what = "measurement" if amount.unit else "amount"
                 yield amount.range or amount.span, what, (amount.unit, value)
+
+
+def _measures_nothing_given(briefing: ResolvedBriefing, amount: Amount) -> bool:
+    """A difference that the model worked out, or a count of things such as "60 yard signs"."""
+    text, (start, end) = briefing.document.text, amount.span
+    if _BY_COMPARISON.match(text, end):
+        return True
+    if not ((counted := _COUNTED.match(text, start)) and counted.end(1) == end):
+        return False
+    clause, thing = (
+        briefing.statements.clause_at(start),
+        re.compile(rf"(?i)(?<![0-9][ -])\b{counted[1]} {counted[2]}"),
+    )
+    return any(thing.search(d.record.title) for d in (clause.subject if clause else ()))
 
 
 def _contacts(

@@ -45,8 +45,11 @@ def test_the_mail_has_no_highlights(mailbox, store, approve):
     assert ">Phone about TTK10003." in part(mailbox.messages[0], "html")
 
 
-def test_the_mail_says_in_local_time_when_the_records_were_read(mailbox, ready, manager, settings):
+def test_the_mail_says_in_local_time_when_the_records_were_read(
+    mailbox, request, manager, settings
+):
     settings.TIME_ZONE = "America/Chicago"
+    ready = request.getfixturevalue("ready")  # Of that zone's day, or its mail may have to wait.
     decide.approve(manager, ready, ready.latest_check)
     Check.objects.filter(pk=ready.decision.based_on_id).update(started_at="2026-06-10 12:05Z")
     run_due_tasks()

@@ -29,7 +29,7 @@ class SqlRecords(RecordSource):
 
     def find_each(self, wanted: Mapping[RecordType, Wanted]) -> Mapping[RecordType, Iterable[Row]]:
         # A caller's own `find` may hide or add rows.
-        if len(wanted) < 2 or getattr(self.find, "__func__", None) is not SqlRecords.find:
+        if len(wanted) < 2 or getattr(self.find, "__func__", None) is not _OWN_FIND:
             return super().find_each(wanted)
         at_fault = next(iter(wanted))
 
@@ -94,6 +94,9 @@ class SqlRecords(RecordSource):
             return self.database.run(lambda session: read(Rows(session, record_type)))
         except RecordsUnavailable as error:
             raise _unread(record_type, error) from error
+
+
+_OWN_FIND = SqlRecords.find
 
 
 def _unread(record_type: RecordType, cause: RecordsUnavailable) -> RecordsUnavailable:

@@ -32,12 +32,14 @@ MAX_COMBINED = 8
 _ESTIMATE = re.compile(
     r"(?i)(?:\b(?:about|around|roughly|nearly|almost|over|under|than|least|most|up to|some"
     r"|another|other|top|first|last|next|"
-    r"remaining|these|those|within|in|or|to|between|every|of)|~) $"
+    r"remaining|these|those|within|in|or|to|between|every|of|by)|~) $"
 )
 _COUNT_WORDS = frozenset(NUMBER_WORDS) - {"one", "zero"}
 _COUNT_DIGITS = re.compile("[0-9](?<![0-9][.:].)(?<![0-9][.:]..) [A-Za-z]")
 _LABEL_BEFORE = re.compile(r"(?:[A-Z][a-z]{2,8}\.?|\bat|\bby) $")
 _LACKING = word_set("short remaining remain outstanding")
+_SUPPOSED = re.compile(r"\b(?:would(?! like)|could|might)\b")
+_ON_TOP = re.compile(r" more\b")
 _WORKED_OUT = _LACKING | word_set(
     "missing left still more other extra total all only rest over unused spare fewer less yet"
 )
@@ -66,7 +68,7 @@ def wrong_counts(briefing: ResolvedBriefing, told: list[CountTold]) -> Iterator[
         if not (entries or clause.is_sure):
             continue
         count, thing = _read(match)
-        if count < 2:
+        if count < 2 or _SUPPOSED.search(clause.text) or _ON_TOP.match(match["things"] or ""):
             continue
         notes = statements.entries_for(clause) if clause.is_sure else []
         counting = [entry for entry in entries if thing and counts_of(entry, thing)]
@@ -96,6 +98,10 @@ def wrong_counts(briefing: ResolvedBriefing, told: list[CountTold]) -> Iterator[
             yield misstated(briefing, Kind.WRONG_COUNT, span, message, right)
         elif count in counts:
             yield Agreement(span)
+
+
+def _ways_to_write(count: int) -> str:
+    return f"{count}|{written_like('some', count)}"
 
 
 def written_like(written: str, count: int) -> str:
@@ -147,6 +153,11 @@ def _follows(clause: Clause, counting: list[Entry], notes: list[Entry], count: i
     numbers = {number for entry in counting for number in numbers_in(entry)}
     if count in numbers or any(count in bare_numbers_in(note) for note in notes):
         return True
+    if any(
+        re.search(rf"(?i)\b(?:{_ways_to_write(count - 1)}) (?:other|more)\b", e.text)
+        for e in counting
+    ):
+        return True  # We and two other bidders are three.
     if any(_LACKING.intersection(clause.words) - words_of(entry.text) for entry in counting):
         return True
     if any(count == whole - part for entry in counting for part, whole in shares_in(entry)):

@@ -107,12 +107,17 @@ def _has_another_source(
 ) -> bool:
     """The input gave that date in this sense, or it is that of another record of the clause."""
     words = clause.stems - column.dossier.title_stems
+    # A table that opens with the day lists what is to be done, whatever its record's own date.
+    is_scheduled = clause.sentence.is_row and clause is clause.sentence.clauses[0]
+    is_cited = any(other.citations for other in clause.sentence.clauses)
+    is_a_deadline = "due" in column.meaning and not is_cited
     is_reported = not {"said", "says", "promised", "told"}.isdisjoint(clause.words)
     for entry in statements.entries_for(clause):
         if not told.days.isdisjoint(entry.days):
             is_same_sense = not column.meaning.isdisjoint(WORD.findall(str(entry).lower()))
             is_anothers = entry.passage is None and entry not in column.dossier.columns
-            is_retold = not entry.is_field and (is_reported or words & entry.stems)
+            is_retold = not entry.is_field and (is_reported or is_scheduled or words & entry.stems)
+            is_same_sense |= is_a_deadline and not entry.is_field and " by " in entry.text
             if is_same_sense or is_anothers or is_retold:
                 return True
     return False

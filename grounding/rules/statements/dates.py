@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from operator import attrgetter
 
+from grounding.evidence.amounts import rounds_from
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dates import (
@@ -20,8 +21,9 @@ from grounding.evidence.dossiers import MAX_ENTRIES, Dossier, families, in_order
 from grounding.evidence.english import is_past, word_set
 from grounding.evidence.matching import MAX_SHARERS
 from grounding.evidence.passages import Entry
-from grounding.evidence.retelling import SPEECH, topic_of
+from grounding.evidence.retelling import topic_of
 from grounding.evidence.statements import Statements
+from grounding.evidence.worth import totals_of
 from grounding.kinds import Kind
 from grounding.markup.document import Span
 from grounding.rules.fault import Agreement, Fault, Outcome
@@ -39,7 +41,7 @@ _LOOSE = re.compile(
     r"(?: \w+){0,2} ?$"
 )
 _LOOKS_BACK = re.compile(
-    r"(?:\bsince|(?<!\bbe )(?<!\bbeing )"
+    r"(?:\bsince(?: \w+ on)?|(?<!\bbe )(?<!\bis )(?<!\bare )(?<!\bget )(?<!\bgets )(?<!\bbeing )"
     r"\b(?!promis|expect|schedul|book|plann|dat|need)[a-z]+ed on) $"
 )
 _DUE = word_set("due deadline deadlines target targets needed overdue late sla")
@@ -88,7 +90,7 @@ def _against_input(
         return None
     words = topic_of(clause, statements.matcher)
     if is_alone and (fault := against_a_plan(briefing, clause, told, words, entries)):
-        return None if _is_told_nearby(statements, clause, words, told) else fault
+        return None if _is_told_nearby(briefing, clause, words, told) else fault
     if today and day_of(today) in told.days and (told.form != "weekday" or not clause.is_past):
         return None  # Any plan is for today.
     days = _days_meant(clause, told, today) if is_alone else told.days
@@ -102,21 +104,32 @@ def _against_input(
     if dated:
         return Agreement(told.span) if max(dated) >= score - 1 else None
     told, best = told._replace(days=days), max(shared, key=shared.__getitem__, default=None)
-    fault = _against_a_note(briefing, clause, told, best, score, is_alone)
-    return None if not fault or _is_told_nearby(statements, clause, words, told) else fault
+    fault = _against_a_note(briefing, clause, told, best, score)
+    return None if not fault or _is_told_nearby(briefing, clause, words, told) else fault
 
 
-def _is_in_a_column(statements: Statements, clause: Clause, told: Mention) -> bool:
+def _is_in_a_column(briefing: ResolvedBriefing, clause: Clause, told: Mention) -> bool:
     """Of one of its customer's records that it has a word for: "Thursday's run", "the deadline"."""
-    hinted = statements.matcher.types_hinted(clause.stems)
+    hinted = briefing.statements.matcher.types_hinted(clause.stems)
     is_due = any(not _DUE.isdisjoint(other.words) for other in clause.sentence.clauses)
     near = in_order(families(clause.subject))[: 2 * MAX_SHARERS]
     meant = [
         d
         for d in near
-        if (is_due and d in clause.subject if d.type.work else d.type.name in hinted)
+        if (
+            is_due and d in clause.subject
+            if d.type.work
+            else d.type.name in hinted or _has_its_sum(briefing, clause, d)
+        )
     ]
     return any(not told.days.isdisjoint(e.days) for dossier in meant for e in dossier.columns)
+
+
+def _has_its_sum(briefing: ResolvedBriefing, clause: Clause, dossier: Dossier) -> bool:
+    worth = sorted(totals_of(dossier.record).values())
+    return dossier not in clause.subject and any(
+        rounds_from(amount, worth) for amount in briefing.sums_in(clause.span)
+    )
 
 
 def _of_no_record(briefing: ResolvedBriefing, clause: Clause, told: Mention) -> Fault | None:
@@ -137,7 +150,6 @@ def _against_a_note(
     told: Mention,
     best: Entry | None,
     score: float,
-    is_alone: bool,
 ) -> Fault | None:
     """For a day that is in no note with a word of the clause. `best` has most of its words."""
     statements, written = briefing.statements, briefing.document.words(told.span)
@@ -152,18 +164,24 @@ def _against_a_note(
         return None
     entries = statements.entries_for(clause)
     elsewhere = [entry for entry in entries if not told.days.isdisjoint(entry.days)]
-    # A written date that is nowhere in the evidence needs no note to compare it with.
-    needs_a_note = elsewhere or not (is_a_date and best and best.days)
-    if best and needs_a_note and not _is_comparable(best, clause, told, briefing.date):
-        return None
     if elsewhere:
-        # The day is the record's, but the note that the clause retells has another.
-        was_said = not SPEECH.isdisjoint(clause.stems) and not all(e.is_field for e in elsewhere)
-        is_a_column = is_a_date and any(entry.passage is None for entry in elsewhere)
-        is_doubtful = was_said or is_a_column or _is_loose(clause, told)
-        if not (best and is_alone and score >= 1) or best.is_field or is_doubtful:
+        # A field of the record has the day, but the note that the clause retells has another.
+        is_in_a_note = is_a_date or not all(entry.is_field for entry in elsewhere)
+        if is_in_a_note or _is_loose(clause, told) or score < 2 or not best or best.is_field:
             return None
-        return told_otherwise(briefing, Kind.UNSOURCED_DATE, clause, told.span, str(best))
+        is_wrong = _is_comparable(best, clause, told, briefing.date)
+        return (
+            told_otherwise(briefing, Kind.UNSOURCED_DATE, clause, told.span, str(best))
+            if is_wrong
+            else None
+        )
+    # A written date that is nowhere in the evidence needs no note to compare it with.
+    if (
+        best
+        and not (is_a_date and best.days)
+        and not _is_comparable(best, clause, told, briefing.date)
+    ):
+        return None
     if not (is_a_date or score or _is_tied_to_a_day(clause, entries)):
         return None
     if is_a_date and (holders := [d for d in statements.dossiers if told.days & d.days]):
@@ -179,7 +197,9 @@ def _is_not_theirs(clause: Clause, holders: list[Dossier], score: float) -> bool
     if clause.may_have_stayed_with(holders) or any(words & d.title_stems for d in holders):
         return False
     if not families(clause.subject).isdisjoint(holders):
-        return score >= 1  # A customer's dates are often told together.
+        # A customer's dates are often told together.
+        is_theirs_too = any(clause.stems & holder.title_stems for holder in holders)
+        return score >= 1 and (bool(clause.citations) or not is_theirs_too)
     return score > 0 or any(other.about.is_anchored for other in clause.sentence.clauses)
 
 
@@ -195,15 +215,18 @@ def _is_tied_to_a_day(clause: Clause, entries: list[Entry]) -> bool:
 
 
 def _is_told_nearby(
-    statements: Statements, clause: Clause, words: frozenset[str], told: Mention
+    briefing: ResolvedBriefing, clause: Clause, words: frozenset[str], told: Mention
 ) -> bool:
     """A note on a customer's case may give the day of their order."""
-    if _is_in_a_column(statements, clause, told):
+    if _is_in_a_column(briefing, clause, told):
         return True
+    statements = briefing.statements
     others = in_order(families(clause.subject) - statements.scope_of(clause))[:MAX_SHARERS]
     notes = [entry for dossier in others for entry in dossier.entries[:MAX_ENTRIES]]
     dated = [note for note in notes if not (note.is_field or told.days.isdisjoint(note.days))]
-    return any(not words or not words.isdisjoint(note.stems) for note in dated)
+    near = frozenset().union(*(dossier.own_stems for dossier in clause.subject))
+    is_unplaced = words.isdisjoint(near)  # Nothing in it says which of the customer's records.
+    return any(is_unplaced or not words.isdisjoint(note.stems) for note in dated)
 
 
 def _is_loose(clause: Clause, told: Mention) -> bool:

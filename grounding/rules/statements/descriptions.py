@@ -92,7 +92,7 @@ def _description(
 
 def _rival(matcher: Matcher, text: str, dossier: Dossier, cited: set[Dossier]) -> Dossier | None:
     """The record of the input whose title these words are, where they are not this one's."""
-    words = stems_of(text)
+    words = stems_of(text).difference(*(parent.title_stems for parent in dossier.parents))
     if not (words and (dossier.passages or dossier.record.title)):
         return None
     scores, kin = matcher.scores(words), families(matcher.named_in(f" {text}"))

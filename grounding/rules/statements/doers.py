@@ -7,10 +7,10 @@ from typing import NamedTuple
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import MAX_ENTRIES, families
-from grounding.evidence.english import stem, words_of
+from grounding.evidence.english import stem, stems_of, words_of
 from grounding.evidence.passages import Entry, read_once
 from grounding.evidence.people import Name, given_names, names_in
-from grounding.evidence.retelling import MAX_DETAILS, topic_of
+from grounding.evidence.retelling import MAX_ALIKE, MAX_DETAILS, topic_of
 from grounding.kinds import Kind
 from grounding.markup.folding import caseless
 from grounding.rules.fault import Fault
@@ -20,6 +20,12 @@ FEWEST_SHARED = 2
 _VERB = re.compile(
     r"(?: (?:has|have|had|having|is|was|will|can|already|also|just|not|won['’]t))*"
     r" ([a-z]{3,})"
+)
+
+
+_ACTS = re.compile(r"['’]s [a-z]| (?!(?:and|or|at|in|on|for|about|with|by|to|from|of)\b)[a-z]")
+_AFTER_A_VERB = re.compile(
+    r"\b(?!(?:and|but|so|while|as|that|which|because|since|until|when)\b)[a-z]+ $"
 )
 
 
@@ -40,8 +46,12 @@ def in_anothers_place(briefing: ResolvedBriefing, clause: Clause, name: Name) ->
         return None
     if any(first in dossier.words for dossier in families(clause.subject)):
         doer = _of_the_same_verb(briefing, name, words, notes)
-    elif first in given_names() and not _needs_no_mention(briefing, clause, first, words):
-        doer = _of_the_retold_note(briefing, words, notes)
+    elif _is_someone(briefing, first) and not _needs_no_mention(briefing, clause, first, words):
+        # Whoever is told as acting on a record is in its notes, however they are paraphrased.
+        acts = _ACTS.match(briefing.document.text, name.span.end) and not _AFTER_A_VERB.search(
+            clause.before(name.span)
+        )
+        doer = _of_the_retold_note(briefing, words, notes, fewest=0 if acts else 1)
     else:
         return None
     if not doer or words_of(doer.name) & words_of(briefing.document[clause.sentence.span]):
@@ -50,6 +60,9 @@ def in_anothers_place(briefing: ResolvedBriefing, clause: Clause, name: Name) ->
         return None
     subject, written = names_of(clause.subject), briefing.document.words(name.span)
     message = f"The input on {subject} has {doer.name} for this, not {written}."
+    if words.isdisjoint(stems_of(doer.note)):
+        message = f"The input on {subject} does not name {written}."
+        return misstated(briefing, Kind.MISPLACED_DETAIL, name.span, message)
     return misstated(briefing, Kind.MISPLACED_DETAIL, name.span, f"{message} It says: {doer.note}")
 
 
@@ -96,19 +109,22 @@ def _needs_no_mention(
     if first in statements.matcher.names or not briefing.given.has_word(first):
         return True
     general = statements.dossiers.general.entries[:MAX_ENTRIES]
-    return any(stem(first) in e.stems and len(words & e.stems) >= FEWEST_SHARED for e in general)
+    return any(stem(first) in e.stems and words & e.stems for e in general)
 
 
 def _of_the_retold_note(
-    briefing: ResolvedBriefing, words: frozenset[str], notes: list[Entry]
+    briefing: ResolvedBriefing, words: frozenset[str], notes: list[Entry], fewest: int
 ) -> _Doer | None:
     """Someone other than the customer, in the note that has most of these words."""
-    note, contacts = (
-        max(notes, key=lambda e: len(words & e.stems)),
-        briefing.statements.matcher.names,
+    likeliest = sorted(notes, key=lambda note: -len(words & note.stems))[:MAX_ALIKE]
+    doers = (
+        _doer_in(briefing, note, words) for note in likeliest if len(words & note.stems) >= fewest
     )
-    if len(words & note.stems) < FEWEST_SHARED:
-        return None
+    return next(filter(None, doers), None)
+
+
+def _doer_in(briefing: ResolvedBriefing, note: Entry, words: frozenset[str]) -> _Doer | None:
+    contacts = briefing.statements.matcher.names
     people = [n for n in _named_in(note) if n.words[0] not in contacts and _is_a_person(n)]
     if other := max(
         people, key=lambda n: len(words & note.stems_around(n.span.start)), default=None
@@ -116,6 +132,19 @@ def _of_the_retold_note(
         return _Doer(note.text[slice(*other.span)], note.text)
     author = note.passage and note.passage.author
     return _Doer(author, note.text) if author and words_of(author).isdisjoint(contacts) else None
+
+
+def _is_someone(briefing: ResolvedBriefing, word: str) -> bool:
+    """A given name, or a rare word that the general notes put before a surname."""
+    general = briefing.statements.dossiers.general
+    return word in given_names() or (
+        word in general.words
+        and any(
+            name.words[0] == word and len(name.words) == 2
+            for note in general.entries[:MAX_ALIKE]
+            for name in _named_in(note)
+        )
+    )
 
 
 @read_once

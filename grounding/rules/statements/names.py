@@ -20,10 +20,12 @@ _FIRMS = word_set(
 _EVERYONES = word_set(
     """slack zoom teams outlook excel gmail google microsoft salesforce zendesk jira hubspot
     servicenow redmine whatsapp linkedin docusign fedex dhl english christmas easter thanksgiving
-    juneteenth eastern pacific central european american british wi fi"""
+    eve halloween juneteenth eastern pacific central european american british wi fi"""
 )
 """Names that a model may use without being given them."""
 _TITLED = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof)\.? $")
+_POSSESSED = re.compile(r"['’]s \w+$")
+"""In "Luca's Umbrian lead", only Luca is a name."""
 _GREETING = re.compile(
     r"(?i)\b(?:morning|afternoon|hi|hello|hey|dear|thanks|luck|job|work|done|day|regards|cheers|best"
     r"|(?:briefing|plan|focus|brief|prepared) for),? \0?$"
@@ -37,7 +39,8 @@ def unsourced_names(briefing: ResolvedBriefing) -> Iterator[Fault]:
     for name in statements.names:
         if _is_only_words(briefing, name):
             continue
-        unknown = [w for w in name.words if w not in greeted and not _is_known(briefing, w)]
+        own = name.words[: -1 if _POSSESSED.search(briefing.document[name.span]) else None]
+        unknown = [w for w in own if w not in greeted and not _is_known(briefing, w)]
         if not (unknown and (clause := statements.clause_at(name.span.start))):
             continue
         if _is_greeted(briefing, clause, name):

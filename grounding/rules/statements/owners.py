@@ -50,9 +50,15 @@ def wrong_owners(briefing: ResolvedBriefing) -> Iterator[Outcome]:
         for row in table.rows[1:]
     )
     cued = [
-        *statements.with_any(_CUE_WORDS, needs_a_subject=True),
+        *statements.with_any(_CUE_WORDS),
         *statements.matching(_WITH_SOMEONE),
         *statements.matching(_POSSESSIVE),
+    ]
+    # Finding a clause's subject costs more than these patterns do.
+    cued = [
+        clause
+        for clause in cued
+        if any(each.search(statements.own_text(clause)) for each in (_GIVEN_TO, _THEIRS, _HAS_IT))
     ]
     for clause in dict.fromkeys([*filter(None, cells), *cued]):
         if clause.is_fact and clause.is_sure and len(clause.subject) == 1:

@@ -119,6 +119,8 @@ def _fits_better(
     statements: Statements, words: frozenset[str], one: Subject, other: Subject
 ) -> bool:
     scores = statements.matcher.scores(words)
+    if max(len(words & d.own_stems) for d in one) <= max(len(words & d.own_stems) for d in other):
+        return False
     return max(scores.get(d, 0) for d in one) > max(scores.get(d, 0) for d in other)
 
 

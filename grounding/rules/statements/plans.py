@@ -18,8 +18,10 @@ from grounding.rules.statements.telling import told_otherwise
 _PLANNED = word_set("booked scheduled expected planned dated held promised needed returned")
 _PASSIVE = {"told": ("was", "were", "been")}
 """She "was told Friday" is of a coming day, as what will "be filed" is."""
+_ANOTHER_DAY = re.compile(r"\b(?:next|following) (?:day|morning)|\bdays? (?:after|before|later)")
 _NO_COMING_DAY = re.compile(
-    r"(?i)\b(?:since|from|last|after|(?:around|about|or|before|ahead of)(?: \w+){0,2}) $"
+    r"(?i)\b(?:since(?: \w+ on)?|from|last|after"
+    r"|(?:around|about|or|before|ahead of)(?: \w+){0,2}) $"
 )
 
 
@@ -34,6 +36,8 @@ def against_a_plan(
     today = briefing.date
     if not (today and told.form != "relative" and (coming := _coming_days(clause, told, today))):
         return None
+    if any(not (entry.is_field or coming.isdisjoint(entry.days)) for entry in entries):
+        return None  # Paraphrase hides which of two notes it retells.
     found = echoes(words, entries, attrgetter("placed_days"))
     best = next((echo for days, echo in found if all(_is_to_come(d, today) for d in days)), None)
     agreeing = [echo.shared for days, echo in found if not told.days.isdisjoint(days)]
@@ -43,12 +47,11 @@ def against_a_plan(
         return None  # A mail's subject or a heading gives it.
     # The more that speaks for the day, the more plainly the clause must retell this note.
     dated = [entry for entry in entries if not coming.isdisjoint(entry.days)]
-    is_a_field = any(entry.is_field for entry in dated)
     if dated and clause.before(told.span).endswith("by "):
         return None  # What is wanted by one day is often needed for another.
-    is_doubtful = is_a_field or not clause.is_fact or day_of(today) in coming
+    is_doubtful = bool(dated) or not clause.is_fact or day_of(today) in coming
     titles = (dossier.title_stems for dossier in clause.subject)
-    if len(best.shared) < 1 + is_doubtful + (clause.is_advice and is_a_field) or (
+    if len(best.shared) < 1 + is_doubtful + (clause.is_advice and bool(dated)) or (
         dated and not best.shared.difference(*titles)
     ):
         return None
@@ -60,7 +63,11 @@ def _coming_days(clause: Clause, told: Mention, today: date) -> set[Day]:
         is_past(word) and word not in _PLANNED and before not in _PASSIVE.get(word, ("be",))
         for before, word in pairwise(["", *clause.words])
     )
-    if is_over or _NO_COMING_DAY.search(clause.before(told.span)):
+    if (
+        is_over
+        or _ANOTHER_DAY.search(clause.text)
+        or _NO_COMING_DAY.search(clause.before(told.span))
+    ):
         return set()
     return {day for day in told.days if _is_to_come(day, today)}
 

@@ -2,7 +2,7 @@
 
 import re
 
-from grounding.evidence.amounts import Amount, rounds_from, sums_of_money, values_in
+from grounding.evidence.amounts import Amount, rounds_from, sums_of_money
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import MAX_ENTRIES, families
@@ -15,7 +15,6 @@ from grounding.kinds import Kind
 from grounding.rules.fault import Fault
 from grounding.rules.statements.telling import told_otherwise
 
-_OF_A_WHOLE = re.compile(r" of (?:\w+ )?[$€£]")
 _NEXT_WORD = re.compile(" ([a-z]+)")
 
 
@@ -23,42 +22,25 @@ def for_another_thing(briefing: ResolvedBriefing, clause: Clause, amount: Amount
     statements = briefing.statements
     if not briefing.given.is_complete or clause.is_condition or amount.range:
         return None
-    if _is_a_total(amount, clause.subject):
+    label = _NEXT_WORD.match(briefing.document.text, amount.span.end)
+    if not (label and (thing := stem(label[1]))) or _is_a_total(amount, clause.subject):
         return None
     entries = statements.entries_for(clause)
-    if len(entries) > MAX_ENTRIES:
+    if len(entries) > MAX_ENTRIES or any(thing in d.title_stems for d in clause.subject):
         return None
-    words = topic_of(clause, statements.matcher)
-    found = echoes(words, entries, priced_in)
+    found = echoes(topic_of(clause, statements.matcher), entries, priced_in)
     if not found or any(rounds_from(amount, values) for values, _ in found):
         return None
     values, best = found[0]
-    titles = frozenset().union(*(d.title_stems for d in clause.subject))
-    if not best.shared - titles:
-        return None
-    near, label = (
-        families(clause.subject),
-        _NEXT_WORD.match(briefing.document.text, amount.span.end),
-    )
-    if _is_a_total(amount, near) and not (label and stem(label[1]) in best.shared):
-        return None
-    if any(_is_labelled(entry, words, amount) for entry in entries) or _OF_A_WHOLE.match(
-        briefing.document.text, amount.span.end
-    ):
+    if thing not in best.shared:
         return None
     beside = briefing.sums_in(clause.sentence.block.span)[:MAX_DETAILS]
     if any(rounds_from(other, values) for other in beside):
         return None
     holders = statements.holders_of_sum(amount)
-    if near.isdisjoint(holders) or briefing.totals.explain(amount):
+    if families(clause.subject).isdisjoint(holders) or briefing.totals.explain(amount):
         return None
     return told_otherwise(briefing, Kind.MISPLACED_DETAIL, clause, amount.span, best.sentence)
-
-
-def _is_labelled(entry: Entry, words: frozenset[str], amount: Amount) -> bool:
-    """Such as "Proposed rent: 88000", for a clause with one of those words."""
-    is_meant = entry.is_field and not words.isdisjoint(entry.stems)
-    return is_meant and rounds_from(amount, sorted(values_in(entry.text)))
 
 
 def _is_a_total(amount: Amount, dossiers: Subject) -> bool:

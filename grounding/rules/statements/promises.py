@@ -34,6 +34,7 @@ _NOT_MADE = re.compile(
 _MADE = "promis|offer|agree|approv|issu|confirm|waived|refunded|credited"
 _PLEDGED = re.compile(
     r"(?i)promis|offer|agree|waiv|refund|credit|commit|guarant|assur|\btold|reimburs|goodwill|pledg"
+    r"|\bsaid (?:I|we)\b"
 )
 _INTENDED = re.compile(
     r"(?i)\b(?:will|would|shall|due|owed?|by|to)\b|['’]ll\b|schedul|book|arrang|approv|confirm|sent|issu"

@@ -10,10 +10,19 @@ _SKIPPED = word_set(
     f"""{ADVERBS.replace("|", " ")} and but is are was were has have had been being remains remain
     stays stay sits sitting marked showing listed flagged as in at an the should will"""
 )
+_VERBS = ("is ", "are ", "was ", "were ", "has ", "have ")
 _SEVERAL = word_set("one another both two three four five six several other")
 _STAND_INS = word_set(
     "it which they ticket case request incident complaint query job deal status state priority"
 )
+
+
+def _head_of(clause: Clause) -> Clause | None:
+    """Of "is due" in "Their payment, close to $900, is due", the first words."""
+    clauses = clause.sentence.clauses
+    is_resumed = len(clauses) > 2 and clause is clauses[2] and clause.text.startswith(_VERBS)
+    is_cited = any(other.citations for other in clauses[:2])
+    return clauses[0] if is_resumed and not is_cited else None
 
 
 def names_the_record(statements: Statements, clause: Clause, end: int, dossier: Dossier) -> bool:
@@ -28,7 +37,8 @@ def names_the_record(statements: Statements, clause: Clause, end: int, dossier: 
     ):
         words.pop()
     if not words:
-        return True
+        head = _head_of(clause)
+        return not head or names_the_record(statements, head, len(head.text), dossier)
     last_ends = clause.span.start + end - len(before) + words[-1].end()
     if any(last_ends <= c.span.end <= clause.span.start + end for c in clause.citations):
         return True
@@ -36,7 +46,7 @@ def names_the_record(statements: Statements, clause: Clause, end: int, dossier: 
     if not clause.citations and not _SEVERAL.isdisjoint(earlier[-2:]) and len(clause.subject) == 1:
         return stem(last) in dossier.title_stems and stem(last) not in statements.matcher.labels
     if last == "one":
-        return not earlier or earlier[-1] in ("that", "this")
+        return earlier[-1:] in (["that"], ["this"])
     if last in _STAND_INS or dossier.type.name in statements.matcher.labels.get(stem(last), ()):
         return True
     if words[-1][0].istitle() and last in statements.matcher.names:

@@ -16,7 +16,7 @@ from grounding.rules.fault import Agreement, Outcome
 from grounding.rules.statements.referring import ADVERBS, names_the_record
 from grounding.rules.statements.telling import misstated, name_of
 
-_FILLER = rf"(?:(?:{ADVERBS}|an?|in|as|at|marked|rated|status|state|priority|stage):? +)*"
+_FILLER = rf"(?:(?:{ADVERBS}|an?|in|on|back|as|at|marked|rated|status|state|priority|stage):? +)*"
 _ALONE = re.compile(rf"(?i)(?:^|[(\[:=/])\W*(?:(?:and|but) )?{_FILLER}$")
 _LINKED = re.compile(
     r"(?i)(?:\b(?:is|are|was|were|remains?|stays?|been|being|ha[sv]e?|sits|sitting|marked|rated)"
@@ -30,6 +30,8 @@ _NEXT_WORD = re.compile(r"[ -]([^\W\d_]+|[$€£0-9])")
 _GOES_ON = CALENDAR | word_set(
     "and but for with until since on as at in by last this now due after"
 )
+_WAITING = re.compile("^(?:awaiting|waiting (?:on|for))(?= )")
+_ANY_WAIT = "(?:awaiting|waiting (?:on|for))"
 _GRADE = re.compile("[Pp][0-9]")
 _IS_ONE = re.compile(rf"(?i)(?:^\W*|\b(?:is|['’]s|remains) )(?:(?:{ADVERBS}) )?an? $")
 _KINDS = word_set("item issue one job matter that which")
@@ -57,7 +59,9 @@ def wrong_choices(briefing: ResolvedBriefing) -> Iterator[Outcome]:
 @lru_cache(maxsize=64)
 def _pattern(phrases: frozenset[str]) -> re.Pattern[str]:
     longest_first = sorted(phrases, key=lambda each: (-len(each), each))
-    words = "|".join(each.replace(" ", "[ _-](?:the )?") for each in longest_first)
+    words = "|".join(
+        _WAITING.sub(_ANY_WAIT, each).replace(" ", "[ _-](?:the )?") for each in longest_first
+    )
     return re.compile(rf"(?<![\w@./-])(?:{words})(?![\w@])", re.IGNORECASE)
 
 
@@ -71,7 +75,9 @@ class _Told:
 
     def __post_init__(self) -> None:
         text, (start, end) = self.match.string, self.match.span()
-        self.value = phrase(self.match[0]).replace(" the ", " ")
+        told, phrases = phrase(self.match[0]).replace(" the ", " "), self.statements.choices.phrases
+        alike = (_WAITING.sub(way, told) for way in ("awaiting", "waiting on", "waiting for"))
+        self.value = told if told in phrases else next(filter(phrases.__contains__, alike), told)
         self.before, self.after = text[max(start - 60, 0) : start], text[end : end + 40]
         self.following = word[1].lower() if (word := _NEXT_WORD.match(self.after)) else ""
 
@@ -100,6 +106,8 @@ class _Told:
             return is_past(self.value) and clause.is_fact and bool(_DOER.fullmatch(self.before))
         if self.following and (self.following not in _GOES_ON or self.after[0] == "-"):
             return False
+        if self.value == "open" and self.following in ("with", "by") and not self.before.strip():
+            return False  # "Open with an apology."
         if _ALONE.search(self.before):
             is_label = (
                 self.after.lstrip(" \0").startswith(":") and clause is clause.sentence.clauses[0]
@@ -129,8 +137,9 @@ class _Told:
         """In everyday speech, or by the input, although the record has another value."""
         work = dossier.type.work
         if work and column.name == work.state:
+            was_given_up = _GIVEN_UP.search(phrase_of(dossier.record, column.name))
             if self.value in CLOSED and dossier.is_closed:
-                return True
+                return not (self.value == "completed" and was_given_up) or self._was_given(dossier)
             is_listed = _ALONE.search(self.before) and {"still", "since"}.isdisjoint(
                 self.clause.words
             )

@@ -7,9 +7,11 @@ from grounding.evidence.amounts import Amount, rounds_from, values_in
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import MAX_ENTRIES, Dossier, families, with_parents
+from grounding.evidence.english import stem
 from grounding.evidence.passages import Entry, read_once
 from grounding.evidence.retelling import echoes
 from grounding.evidence.statements import Statements
+from grounding.evidence.synonyms import alike
 from grounding.evidence.worth import TOTAL, totals_of
 from grounding.kinds import Kind
 from grounding.rules.fault import Agreement, Fault, Outcome
@@ -79,7 +81,9 @@ def _misplaced(
         or any(_may_mean(statements, clause, h) for h in holders)
     ):
         return
-    if _retells_its_note(statements, clause, amount, holders):
+    if _retells_its_note(statements, clause, amount, holders) or statements.tell_of(
+        holders, clause.subject
+    ):
         return
     if families(clause.subject).isdisjoint(holders) or _displaces_one(briefing, clause, amount):
         yield misplaced(briefing, amount.span, holders, clause.subject)
@@ -92,14 +96,18 @@ def _retells_its_note(
     words = frozenset().union(*(other.stems for other in clause.sentence.clauses))
     notes = [entry for holder in holders for entry in holder.entries[:MAX_ENTRIES]]
     found = echoes(words - statements.matcher.name_stems, notes, priced_in)
-    return any(len(echo.shared) > 1 and rounds_from(amount, values) for values, echo in found)
+    own = frozenset().union(*(dossier.own_stems for dossier in with_parents(clause.subject)))
+    return any(
+        (len(echo.shared) > 1 or (echo.shared & clause.stems) - own) and rounds_from(amount, values)
+        for values, echo in found
+    )
 
 
 def _may_mean(statements: Statements, clause: Clause, holder: Dossier) -> bool:
     """Whether anything but the sum ties the clause to the record that has it."""
     scores, subject = statements.matcher.scores(clause.stems), clause.subject
     beside = clause.sentence.subject
-    if clause.about.is_anchored:
+    if clause.about.is_anchored and (clause.citations or holder not in families(subject)):
         beside = frozenset() if clause.citations else beside & clause.about.context
     shares_a_note = any(
         not set(dossier.passages).isdisjoint(holder.passages) for dossier in subject
@@ -107,7 +115,15 @@ def _may_mean(statements: Statements, clause: Clause, holder: Dossier) -> bool:
     is_likelier = scores.get(holder, 0) > max(scores.get(dossier, 0) for dossier in subject)
     words = clause.stems.difference(*(each.own_stems for each in with_parents(subject)))
     is_likelier |= holder.is_party and not words.isdisjoint(holder.own_stems)
-    return holder in beside or shares_a_note or is_likelier
+    return holder in beside or shares_a_note or is_likelier or _has_its_label(clause, holder)
+
+
+def _has_its_label(clause: Clause, holder: Dossier) -> bool:
+    """ "She accepted the proposal and paid the deposit" tells of both."""
+    label = stem(holder.type.label.split()[-1])
+    is_of_another_type = all(d.type is not holder.type for d in clause.subject)
+    is_told = any(alike(label) & other.stems for other in clause.sentence.clauses)
+    return is_of_another_type and is_told and holder in families(clause.subject)
 
 
 @read_once
@@ -118,7 +134,13 @@ def _signed_sums(entry: Entry) -> list[float]:
 def _displaces_one(briefing: ResolvedBriefing, clause: Clause, amount: Amount) -> bool:
     """A customer's sums are often told together. It is wrong only in the place of the subject's."""
     is_quoted = briefing.statements.reader.own_words[amount.span.start] == " "
-    if is_quoted or _OF_ANOTHER.search(briefing.document.text, *clause.span):
+    customers = {parent for dossier in clause.subject for parent in dossier.parents}
+    if (
+        is_quoted
+        or clause.is_condition
+        or len(customers) > 1
+        or _OF_ANOTHER.search(briefing.document.text, *clause.span)
+    ):
         return False
     told = briefing.sums_in(clause.sentence.span)
     own = [sorted(totals_of(dossier.record).values()) for dossier in clause.subject]

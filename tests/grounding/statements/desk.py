@@ -3,7 +3,7 @@
 import csv
 import io
 import json
-from xml.sax.saxutils import escape
+from xml.sax.saxutils import escape, quoteattr
 
 PROFILE = """
 base_url = "https://desk.example.com"
@@ -129,6 +129,60 @@ def as_log():
     return _each("{date}T09:00:00 desk: {number} {subject} [{state}] {shop}: {note}")
 
 
+def as_logged(opening):
+    return _each(opening + " {number} {subject} [{state}] {shop}: {note}")
+
+
+def as_logfmt():
+    def line(record):
+        pairs = (f"{key}={json.dumps(value)}" for key, value in record.items() if key != "date")
+        return f"ts={record['date']}T09:00:00 level=info {' '.join(pairs)}"
+
+    return CONTACTS + "\n".join(map(line, RECORDS))
+
+
+def as_json_lines():
+    return CONTACTS + "\n".join(map(json.dumps, RECORDS))
+
+
+def as_xml_attributes():
+    items = (" ".join(f"d:{k}={quoteattr(v)}" for k, v in record.items()) for record in RECORDS)
+    body = "\n".join(f"  <d:item {each}/>" for each in items)
+    head = '<?xml version="1.0"?>\n<!-- export -->\n<d:all xmlns:d="urn:d">'
+    return f"{CONTACTS}{head}\n{body}\n</d:all>"
+
+
+def as_xml_with_cdata():
+    return _each(
+        '<item ref = "{number}">\n  <subject>{subject}</subject> <state>{state}</state>\n'
+        '  <shop>{shop}</shop>\n  <note on="{date}"><![CDATA[{note} <b>End</b>]]></note>\n</item>'
+    )
+
+
+def as_csv_with_breaks():
+    return as_csv().replace(". Irene said", ".\nIrene said").replace(". Replace", ".\n\nReplace")
+
+
+def as_csv_with_spaces():
+    rows = [KEYS, *(record.values() for record in RECORDS)]
+    cells = (", ".join('"' + cell.replace('"', '""') + '"' for cell in row) for row in rows)
+    return CONTACTS + "\n".join(cells)
+
+
+def as_csv_without_header():
+    return as_csv().replace(",".join(KEYS) + "\r\n", "")
+
+
+def as_csv_with_notes_apart():
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerows([KEYS[:4], *(list(record.values())[:4] for record in RECORDS)])
+    writer.writerows(
+        [("ref", "text"), *((r["number"], f"{r['date']} {r['note']}") for r in RECORDS)]
+    )
+    return CONTACTS + text.getvalue()
+
+
 def as_yaml():
     return _each(
         "- subject: {subject}\n  number: {number}\n  state: {state}\n  shop: {shop}\n"
@@ -151,6 +205,20 @@ FORMATS = {
     "csv": as_csv(),
     "csv with semicolons": as_csv(";"),
     "log": as_log(),
+    "log by level": as_logged("INFO  [{date} 09:00:00] desk.sync -"),
+    "log by priority": as_logged("<134>1 {date}T09:00:00Z desk01 sync - -"),
+    "log by host": as_logged("desk01 sync[44]: {date} 09:00"),
+    "log with headed notes": _each("{date} 09:00 re {number} {subject} ({state}), {shop}\n{note}"),
+    "logfmt": as_logfmt(),
+    "json lines": as_json_lines(),
+    "xml attributes": as_xml_attributes(),
+    "xml with cdata": as_xml_with_cdata(),
+    "csv with line breaks": as_csv_with_breaks(),
+    "csv with spaces": as_csv_with_spaces(),
+    "csv without a header": as_csv_without_header(),
+    "csv with notes apart": as_csv_with_notes_apart(),
+    "csv with tabs": as_csv("\t"),
+    "csv with bars": as_csv("|"),
     "yaml": as_yaml(),
     "mail": as_mail(),
 }

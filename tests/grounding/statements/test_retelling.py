@@ -13,7 +13,7 @@ PRICES = "TK5001: The excess is $250. A loan frame costs $410."
 STAFF = "Colleagues: Carmen Diaz (billing), Hugo Marsh (workshop)."
 
 FALSE = [
-    (HEARING, "Omar needs the lamps for a trade fair on March 12.", "unsourced_date: March 12"),
+    (HEARING, "Omar needs the lamps for a trade fair on March 13.", "unsourced_date: March 13"),
     (HEARING, "On the lamps, the trade fair is on the 17th.", "unsourced_date: the 17th"),
     (HEARING, "On the lamps, remind Omar that the trade fair is Monday.", "unsourced_date: Monday"),
     (APPROVED, "On TK5001, Paula approved the fork exchange.", "misplaced_detail: Paula"),

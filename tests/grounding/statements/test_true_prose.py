@@ -7,6 +7,8 @@ from tests.grounding.statements.desk import PROFILE
 
 FILING = "TK5002: I will file the claim on 12 March."
 HEADED = "09/03/2027 13:15 - Hugo Marsh re TK5002\nPricing: the crane rate is still missing."
+FAIR = "On TK5002, Omar has fair staff to pay on 23 March."
+STAFF = "Colleagues: Carmen Diaz (billing), Sione Tupou (workshop)."
 RENT = "TK5002: $400 received. Omar will pay the remaining $290 of $690."
 
 TRUE = [
@@ -30,10 +32,36 @@ TRUE = [
     ("TK5002: we ask $5,860 a year. Omar offered $5,400.", "TK5002 is $460 a year short."),
     ("TK5002: storage is $25 a week, for 39 weeks.", "TK5002 has run up $975."),
     ("", "No call needed: TK5004."),
+    ("", "Hey Tessa, the forks come first."),
+    ("", "The lamps must last until New Year's Eve."),
+    ("TK5002: Luca tries a source in Umbria.", "On TK5002, Luca's Umbrian lead may help."),
+    ("", "TK5002 needs a call. Open with an apology."),
+    ("", "Quillon's forks are urgent. The vets owe $1,830."),
+    ("TK5002: Omar compares us with two other bidders.", "TK5002 is between three bidders."),
+    ("TK5002: billed twice. My third time of asking.", "On TK5002, Omar has asked three times."),
+    ("TK5002: staying three nights.", "On TK5002, Omar has two more nights."),
+    ("TK5002: 75 lamps at $39.", "On TK5002, sixty lamps at $39 would be $2,340."),
+    ("TK5002: billed $38.50 for 24 lamps, not $31.", "On TK5002, the difference is $180."),
+    ("TK5002: Omar was charged $35 twice.", "TK5002 is over $70 of fees."),
+    ("PO7003: the penalty is half the price.", "Omar's lamps are late. His penalty is $480."),
+    ("TK5002: send the names by 12 March.", "Omar's lamps need names. The deadline is Friday."),
+    ("TK5002: the fair is on 18 March.\nTK5002: wages go out on 23 March.", FAIR),
+    ("TK5002: survey booked 16MAR.", "The lamps get surveyed on Tuesday."),
+    ("TK5002: I said I would tell him by 11 March.", "On TK5002, you told him he'd know Thursday."),
+    ("TK5002: summary on 12 March.", "| Due | What |\n|---|---|\n| Friday | Summary, TK5002 |"),
+    ("", "TK5002 comes first. One due today."),
 ]
 FALSE = [
     (FILING, "On TK5002, the claim is to be filed on Monday.", "unsourced_date: Monday"),
     (HEADED, "On TK5001, Hugo inspected the forks.", "misplaced_detail: Hugo"),
+    (STAFF, "On TK5002, Carmen sorted out the wiring.", "misplaced_detail: Carmen"),
+    (STAFF, "On TK5002, Sione rewired it.", "misplaced_detail: Sione"),
+    ("", "Irene's problems: her saddle invoice is urgent.", "wrong_value: urgent"),
+    (
+        "TK5002: billed $38.50, not $31.",
+        "On TK5002, the difference is $55.",
+        "unsourced_detail: $55",
+    ),
     ("", "Omar is still waiting on TK5004, no work has started.", "closed_case: TK5004"),
     ("", "TK5004 has had no call back.", "closed_case: TK5004"),
     ("", "Chase TK5004 before the shop closes.", "closed_case: TK5004"),
@@ -55,6 +83,14 @@ def test_a_true_sentence_gets_no_finding(said, note, content):
 @pytest.mark.parametrize(("note", "content", "finding"), FALSE, ids=lambda text: text[:40])
 def test_the_fault_beside_it_gets_one(said, note, content, finding):
     assert said(content, sources=[note]) == [finding]
+
+
+@pytest.mark.parametrize("wait", ["awaiting", "waiting on the", "waiting for"])
+def test_any_way_of_waiting_is_the_same_state(said, wait):
+    states = PROFILE.replace('"pending"', '"awaiting_shop"').replace("on hold", "awaiting maker")
+    profile = parse_profile(states)
+    assert said(f"TK5002 is {wait} shop.", profile=profile) == []
+    assert said(f"TK5002 is {wait} maker.", profile=profile) == [f"wrong_value: {wait} maker"]
 
 
 def test_a_dotless_i_is_read_as_an_i(said):
