@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from grounding.evidence.english import WORD, stem, stems_of
 
 _FIGURE = re.compile(r"[0-9][0-9]*+(?:[,.:/-][0-9]++)*+")
+_DIGIT = re.compile("[0-9]")
 _CURRENCY = re.compile("[$€£¥]")
 _TERM = re.compile(f"{WORD.pattern}|{_FIGURE.pattern}")
 _JOINS = re.compile(r"[ '’-]?|\) ")
@@ -14,8 +15,7 @@ PHRASE = 3
 
 
 def terms_of(text: str) -> frozenset[str]:
-    figures = figures_of(text)
-    return stems_of(text) | figures if figures else stems_of(text)
+    return stems_of(text) | figures_of(text) if _DIGIT.search(text) else stems_of(text)
 
 
 def figures_of(text: str) -> frozenset[str]:

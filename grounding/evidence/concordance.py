@@ -2,10 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
 
-from grounding.evidence.english import stems_of
-from grounding.evidence.passages import Entry, Passage
+from grounding.evidence.passages import Entry, Passage, label_stems
 
 MAX_HOLDERS = 200
 """A word that more stretches hold finds none of them."""
@@ -24,7 +22,7 @@ class Concordance:
                 for entry in passage.entries:
                     self._add(entry, entry.stems)
             elif fields:
-                labels = _label_stems(" ".join([label for label, _ in passage.fields]))
+                labels = label_stems(" ".join([label for label, _ in passage.fields]))
                 self._add(passage, passage.own_stems | labels)
 
     def __contains__(self, word: object) -> bool:
@@ -69,7 +67,3 @@ class Concordance:
         self._stems.append(words)
         for word in words:
             holders[word].append(place)
-
-
-_label_stems = lru_cache(maxsize=64)(stems_of)
-"""Every row of a table has the same labels."""

@@ -55,6 +55,11 @@ def as_thing(word: str) -> str:
     return word if word in SPANS_OF_TIME or word == "times" else stem(word)
 
 
+def may_count(entry: Entry) -> bool:
+    """A number under a label, or some words. Most fields are neither."""
+    return " " in entry.text or (entry.text.isdigit() and "s" in entry.label)
+
+
 @read_once
 def counts_of(entry: Entry, thing: str) -> set[int]:
     text = entry.text[:LONGEST_NOTE]

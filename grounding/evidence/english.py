@@ -144,10 +144,11 @@ def is_past(word: str) -> bool:
     return word in _PAST or (word.endswith("ed") and len(word) > 4 and not word.endswith("eed"))
 
 
-def is_english(words: list[str]) -> bool:
-    """`words` are in lower case. A text of bare labels and numbers counts as English."""
-    if _FOREIGN.isdisjoint(words):
+def is_english(distinct: frozenset[str], text: str) -> bool:
+    """Of a text's `only_words`. One of bare labels and numbers counts as English."""
+    if _FOREIGN.isdisjoint(distinct):
         return True
+    words = text.split()
     return sum(map(_FOREIGN.__contains__, words)) * 2 <= sum(map(GRAMMAR.__contains__, words))
 
 

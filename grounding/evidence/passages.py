@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import Any, TypeVar, cast
 
@@ -30,6 +31,9 @@ _WHEN = re.compile(
     r"(?i)|at|on|when|ts|(?:logged|noted|posted|sent|written|entered)(?:[ _]?(?:at|on))?"
     r"|(?:note|entry|activity|call|log|event)?[ _]?(?:date(?:[ _]?time)?|time(?:stamp)?)"
 )
+_LETTER = re.compile(r"[^\W\d]{2}")
+label_stems = lru_cache(maxsize=256)(stems_of)
+"""Every row of a table has the same labels."""
 _BRACKETED = re.compile(r"\[[^][]{6,24}]")
 _WHO = re.compile("(?i)author|who|by|user|(?:logged|written|entered)[ _]?by")
 _REMARK_END = re.compile(r"""[.;!?·](?<!\b[MD][rs]\.)["”]? """)
@@ -51,6 +55,8 @@ class Entry:
 
     @cached_property
     def stems(self) -> frozenset[str]:
+        if self.is_field and not _LETTER.search(self.text):
+            return label_stems(self.label)
         return stems_of(f"{self.label} {self.text}")
 
     def stems_around(self, position: int) -> frozenset[str]:
@@ -194,7 +200,7 @@ class Passages:
             parent, has_links = by_part.get(part.parent), "/" in text or "\\" in text
             by_part[part] = Passage(part, parent, today, self._names(text), has_links)
         self.all = list(by_part.values())
-        distinct = dict.fromkeys(name for passage in self.all for name in passage.names)
+        distinct = dict.fromkeys([name for passage in self.all for name in passage.names])
         self.looked_up = {name: name.lookups for name in islice(distinct, MAX_LOOKED_UP)}
         self.is_whole = len(distinct) <= MAX_LOOKED_UP and self._links_read <= 4 * MAX_LOOKED_UP
 

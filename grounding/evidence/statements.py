@@ -44,8 +44,8 @@ class Statements:
         self._entries: dict[frozenset[Dossier], list[Entry]] = {}
         self.readings = read_blocks(reader, lambda: self.matcher)
         self._starts = [reading.block.span.start for reading in self.readings]
-        words = reader.only_words.split()
-        self.words, self.is_english = frozenset(words), is_english(words)
+        self.words = frozenset[str]().union(*[reading.words for reading in self.readings])
+        self.is_english = is_english(self.words, reader.only_words)
 
     @cached_property
     def records(self) -> list[Record]:

@@ -26,7 +26,7 @@ _ORDINAL = re.compile(
     r"\W*(?:and )?[Tt]he (?:first|second|third|other|last)(?: one)? (?:is|was|has|\w+s)\b"
 )
 _SOMEONE = re.compile(
-    r"\W*(?:and |but |while )?[Tt]he ([a-z]+)(?:['’]s\b|(?<=s)['’] | (?:are|have|wants?|owes?)\b)"
+    r"\W*+(?:and |but |while )?[Tt]he ([a-z]++)(?:['’]s\b|(?<=s)['’] | (?:are|have|wants?|owes?)\b)"
 )
 """Perhaps a customer that goes by its trade: "the brewery's", "the vets owe"."""
 _OF_ANY_RECORD = stems_of(
@@ -129,7 +129,7 @@ class Reading:
             )
             for clause in sentence.clauses:
                 context = clause.subject
-                if context != home and _turns_to_a_stranger(clause):
+                if "the" in clause.words[:2] and context != home and _turns_to_a_stranger(clause):
                     since = REACH + 1
                 if matcher.dossiers.are_told_apart:
                     is_near = since <= REACH or context == home

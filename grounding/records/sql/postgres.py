@@ -68,7 +68,10 @@ class Postgres(Session):
         self._type_names: dict[str, tuple[str, str]] = {}
 
     def apply_timeout(self) -> None:
-        self._settings = _setting(**STYLES, statement_timeout=str(int(self.timeout * 1000)))
+        settings = STYLES | {"statement_timeout": str(int(self.timeout * 1000))}
+        self._settings = _setting(**settings)
+        # The default is for spinning disks, and scans a table of thousands for a few dozen keys.
+        self._lookup_settings = _setting(**settings, random_page_cost="1.1")
 
     def close(self) -> None:
         if self.is_open:
@@ -84,11 +87,14 @@ class Postgres(Session):
             yield self.connection
 
     def execute(self, sql: str, parameters: Mapping[str, Any], *setup: bytes) -> Answer:
-        return next(self.execute_each([(sql, parameters)], *setup))
+        return next(self._transaction([(sql, parameters)], self._settings, *setup))
 
-    def execute_each(self, statements: Sequence[Statement], *setup: bytes) -> Iterator[Answer]:
+    def execute_each(self, statements: Sequence[Statement]) -> Iterator[Answer]:
+        return self._transaction(statements, self._lookup_settings)
+
+    def _transaction(self, statements: Sequence[Statement], *setup: bytes) -> Iterator[Answer]:
         """The whole transaction in one round trip. Cursors would cost more than the queries."""
-        setup = (b"BEGIN READ ONLY", self._settings, *setup)
+        setup = (b"BEGIN READ ONLY", *setup)
         try:
             self._send(setup, statements)
             for _ in setup:

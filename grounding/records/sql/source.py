@@ -29,7 +29,7 @@ class SqlRecords(RecordSource):
 
     def find_each(self, wanted: Mapping[RecordType, Wanted]) -> Mapping[RecordType, Iterable[Row]]:
         # A caller's own `find` may hide or add rows.
-        if len(wanted) < 2 or getattr(self.find, "__func__", None) is not _OWN_FIND:
+        if not wanted or getattr(self.find, "__func__", None) is not _OWN_FIND:
             return super().find_each(wanted)
         at_fault = next(iter(wanted))
 

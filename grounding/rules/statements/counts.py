@@ -12,6 +12,7 @@ from grounding.evidence.counting import (
     as_thing,
     bare_numbers_in,
     counts_of,
+    may_count,
     numbers_in,
     shares_in,
     things_of,
@@ -77,7 +78,7 @@ def wrong_counts(briefing: ResolvedBriefing, told: list[CountTold]) -> Iterator[
             and not counting
             and not (thing in statements.matcher.labels and clause.about.named)
         ):
-            counting = [entry for entry in notes if counts_of(entry, thing)]
+            counting = [e for e in notes if may_count(e) and counts_of(e, thing)]
         if len(counting) > MAX_ALIKE:
             continue
         counts = [each for entry in counting for each in counts_of(entry, thing)]
