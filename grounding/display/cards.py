@@ -27,7 +27,7 @@ def _card(record: Record, resolver: Resolver) -> Card:
         facts.append(("Owner", resolver.owner_name(record) or "Nobody"))
     for type_name, column in type_.belongs_to.items():
         parent = resolver.related(type_name, record.row[column])
-        facts.append((_label(type_name), parent.described if parent else record.row[column]))
+        facts.append((_label(type_name), _as_a_fact(parent) if parent else record.row[column]))
     facts += [(_label(column), _shown(record, column)) for column in type_.show]
     return Card(
         type=type_.label,
@@ -36,6 +36,13 @@ def _card(record: Record, resolver: Resolver) -> Card:
         url=link_reader(resolver.profile).address_of(record),
         facts=tuple([fact for fact in facts if fact[1]]),
     )
+
+
+def _as_a_fact(parent: Record) -> str:
+    """Its label names the type already, so "customer 201" would say it twice."""
+    if parent.title and not parent.numbers:
+        return parent.title
+    return parent.described.removeprefix(f"{parent.type.label} ")
 
 
 def _shown(record: Record, column: str) -> str:

@@ -86,7 +86,10 @@ def amounts_in(text: str) -> Iterator[Amount]:
         previous = None if found else figure
         position = max(figure.end("number"), found[-1].span.end if found else 0)
     for currency in SPELT_CURRENCY.finditer(text):
-        if words := SPELT_SUM.search(text, max(currency.start() - 80, 0), currency.end()):
+        words = SPELT_SUM.search(text, max(currency.start() - 80, 0), currency.end())
+        if words and not text.endswith(
+            ("quarter of ", "quarters of ", "third of "), 0, words.start()
+        ):
             yield _hedged(text, Amount(Span(*words.span()), [spelt_reading(words["spelt"])]))
 
 

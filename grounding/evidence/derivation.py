@@ -69,7 +69,10 @@ class Derivation:
         prices = {o.readings[0][0] for o in self.beside if sentence.span.holds(o.span)}
         if any(_ADDS.intersection(clause.words) for clause in sentence.clauses):
             prices |= self._sums_of(self.clause.subject)
-        yield from (price * count for price in prices for count in counts)
+        products = [price * count for price in prices for count in counts]
+        yield from products
+        if any("plus" in clause.words for clause in sentence.clauses):
+            yield from (price + more for price in prices for more in products)
         shares = {share for dossier in near for share in arithmetic.sums_of(dossier).shares}
         for dossier in near:
             yield from (v * share for v in totals_of(dossier.record).values() for share in shares)

@@ -111,7 +111,7 @@ class Matcher:
         least = max(map(rank, candidates), default=0) - MARGIN
         chosen = frozenset(dossier for dossier in candidates if rank(dossier) >= least)
         is_anchored = bool(called) or any(scores.get(dossier, 0) >= 1 for dossier in chosen)
-        if not is_anchored and not own and context:
+        if not (is_anchored or own):
             # "And the grinders went out": too faint to turn to, too plain to pass over.
             chosen |= {dossier for dossier in scores if not words.isdisjoint(dossier.title_stems)}
         elif context and all(_has_all(context - chosen, words & d.own_stems) for d in chosen):

@@ -22,7 +22,7 @@ DATE_TIME_OR_PHONE = re.compile(
 ID_BEFORE = re.compile(r"(?<=[A-Za-z]-|[a-z]/|[a-z]_|# )|(?<=#)|(?<=[Nn]o\. )")
 NO_AMOUNT_AFTER = re.compile(r" ?(?:%|percent\b|[AaPp]\.?[Mm]\b)|(?:st|nd|rd|th)\b|-[A-Z]")
 RANGE_REST = re.compile(rf"(?: ?[-~/x×{DASHES}] ?| (?:to|and|or|by) )[0-9][0-9.,]*+")
-NOUNS_AFTER = re.compile(r"(?:[ -]([a-z]+))?(?: ([a-z]+))?")
+NOUNS_AFTER = re.compile(r"(?:[ -]([a-z]++)(?![_=]))?(?: ([a-z]++)(?![_=]))?")
 NO_NOUNS = re.compile(
     r".*(?:ss|us)|is|was|has|as|its|this|his|includes|covers|remains|leaves|looks|seems|stands|"
     r"sounds|goes|does|needs|means|applies|exceeds|vs|and|or|for|in|on|of|to|per|at|by|with|from|"

@@ -85,7 +85,8 @@ def _other_person(
             yield Agreement(name.span)
         return
     # "Send Ray" is the model's own idea.
-    if not (words and (clause.is_fact or clause.words[0] == "until")):
+    is_told = clause.is_fact and not clause.words[0].endswith("ing")
+    if not (words and (is_told or clause.words[0] == "until")):
         return
     holders = statements.holders_of_word(first)
     if not holders or not (first in given_names() or _has_a_surname(first, holders)):
@@ -94,7 +95,8 @@ def _other_person(
         return
     # Someone who works on one of a customer's records may well come up in another.
     fewest = 1 if families(subject).isdisjoint(holders) else 2
-    retells = any(len(words & dossier.own_stems) >= fewest for dossier in subject)
+    theirs = frozenset().union(*(d.own_stems for d in holders if d in families(subject)))
+    retells = any(len((words & dossier.own_stems) - theirs) >= fewest for dossier in subject)
     leans = not clause.about.is_anchored and any(
         c.about.is_anchored for c in clause.sentence.clauses
     )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from grounding.evidence.amounts import rounds_from
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import MAX_ENTRIES, families, in_order
@@ -11,6 +12,7 @@ from grounding.evidence.english import stem, stems, stems_of, word_set
 from grounding.evidence.passages import Entry
 from grounding.evidence.statements import Statements
 from grounding.evidence.synonyms import alike
+from grounding.evidence.worth import totals_of
 from grounding.kinds import Kind
 from grounding.markup.document import Span
 from grounding.markup.searching import starts_of
@@ -72,6 +74,8 @@ def unsourced_promises(briefing: ResolvedBriefing) -> Iterator[Outcome]:
         )
         span = Span(span.start, more.span.start + len(more.text.rstrip(" .,"))) if more else span
         thing = _words(match["what"]).difference(*_CONCESSIONS, statements.matcher.name_stems)
+        if _is_the_record_itself(briefing, clause, span):
+            continue
         if any(_bears_out(entry, told, thing) for entry in entries):
             yield Agreement(span)
         elif len(entries) <= 2 * MAX_ENTRIES:
@@ -102,6 +106,15 @@ def _is_ours(statements: Statements, clause: Clause, match: re.Match[str]) -> bo
         return any(not {"we", "you"}.isdisjoint(other.words) for other in clause.sentence.clauses)
     is_passive = match["verb"] not in _ONLY_ACTIVE
     return is_passive and clause.is_sure and not match["what"].startswith(" by ")
+
+
+def _is_the_record_itself(briefing: ResolvedBriefing, clause: Clause, promise: Span) -> bool:
+    """As in "the $900 we agreed to lend", where that is what the record is worth."""
+    worth = sorted(value for d in clause.subject for value in totals_of(d.record).values())
+    return any(
+        rounds_from(amount, worth)
+        for amount in briefing.sums_in(Span(clause.span.start, promise.start))
+    )
 
 
 def _words(text: str) -> frozenset[str]:

@@ -9,8 +9,9 @@ from grounding.display import annotate, gather_evidence, marked, sanitize, witho
 from grounding.display.evidence import MAX_QUOTED_CHARACTERS, MAX_SENTENCES
 from grounding.display.html import to_html
 from grounding.display.quoting import MAX_QUOTE_CHARACTERS, MAX_QUOTES
+from grounding.profile import parse_profile
 from tests.grounding.pages import Page
-from tests.grounding.statements.desk import FORMATS, as_notes
+from tests.grounding.statements.desk import FORMATS, PROFILE, as_notes
 
 INVENTED = "Irene threatened legal action over TK5001."
 LAYOUTS = {
@@ -155,3 +156,9 @@ def test_a_sentence_knows_its_findings(desk):
 def test_shared_words_figures_and_phrases_are_marked(passage, sentence, expected):
     pieces = marked(passage, sentence)
     assert "".join(f"«{text}»" if is_shared else text for text, is_shared in pieces) == expected
+
+
+def test_a_card_calls_a_customer_with_no_number_by_its_name(desk):
+    profile = parse_profile(PROFILE.replace('prefixes = ["SH"]\ndigits_column = "id"\n', ""))
+    [card] = annotate(desk("Chase TK5001.", profile=profile)).cards
+    assert ("Shop", "Quillon Cycles") in card.facts

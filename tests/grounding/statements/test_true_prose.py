@@ -50,6 +50,11 @@ TRUE = [
     ("TK5002: I said I would tell him by 11 March.", "On TK5002, you told him he'd know Thursday."),
     ("TK5002: summary on 12 March.", "| Due | What |\n|---|---|\n| Friday | Summary, TK5002 |"),
     ("", "TK5002 comes first. One due today."),
+    ("ref=TK5002 drawn=1094.00 matures_on=2027-09-01", "On TK5002, Omar has drawn $1,094."),
+    ("TK5002: $290 paid, and a $35 fee.", "TK5002 is owed $360: $290 plus two fees of $35."),
+    ("", "PO7003 is the $960 we agreed to lend."),
+    ("", "Quillon is worth over a quarter of a million dollars."),
+    ("TK5001: Lorraine decides.", "Next: calling Omar on the lamps, asking Lorraine to decide."),
 ]
 FALSE = [
     (FILING, "On TK5002, the claim is to be filed on Monday.", "unsourced_date: Monday"),
