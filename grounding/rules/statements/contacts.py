@@ -7,7 +7,7 @@ from functools import partial
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import Dossier, Evidence, families
-from grounding.evidence.english import WORD, stem
+from grounding.evidence.english import WORD, stem, words_of
 from grounding.kinds import Kind
 from grounding.markup.document import Span
 from grounding.rules.fault import Agreement, Outcome
@@ -55,10 +55,9 @@ def _compare(
 
 def _is_a_third_partys(clause: Clause, holders: list[Dossier], written: str) -> bool:
     """A supplier's number from one record's notes serves for any, under the supplier's name."""
-    said = {word for other in clause.sentence.clauses for word in other.words}
-    notes = (
-        e.text for d in holders for e in d.entries if not e.is_field and written[-4:] in e.text
-    )
+    said = {word for other in clause.sentence.clauses for word in other.words} - words_of(written)
+    ending = written if "@" in written else written[-4:]
+    notes = (e.text for d in holders for e in d.entries if not e.is_field and ending in e.text)
     names = (word for note in notes for word in WORD.findall(note) if word.istitle() and stem(word))
     return any(name.lower() in said for name in names)
 

@@ -8,6 +8,7 @@ from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.counting import (
     COUNT,
+    LONGEST_NOTE,
     SPANS_OF_TIME,
     as_thing,
     bare_numbers_in,
@@ -18,7 +19,7 @@ from grounding.evidence.counting import (
     things_of,
 )
 from grounding.evidence.dossiers import MAX_ENTRIES
-from grounding.evidence.english import NUMBER_WORDS, number_value, word_set, words_of
+from grounding.evidence.english import NUMBER, NUMBER_WORDS, number_value, word_set, words_of
 from grounding.evidence.passages import Entry
 from grounding.evidence.retelling import MAX_ALIKE
 from grounding.evidence.statements import Statements
@@ -40,6 +41,7 @@ _COUNT_DIGITS = re.compile("[0-9](?<![0-9][.:].)(?<![0-9][.:]..) [A-Za-z]")
 _LABEL_BEFORE = re.compile(r"(?:[A-Z][a-z]{2,8}\.?|\bat|\bby) $")
 _LACKING = word_set("short remaining remain outstanding")
 _SUPPOSED = re.compile(r"\b(?:would(?! like)|could|might)\b")
+_CHANGED = re.compile(rf"(?i)\bfrom {NUMBER}(?: [a-z]+)? to {NUMBER}\b")
 _ON_TOP = re.compile(r" more\b")
 _WORKED_OUT = _LACKING | word_set(
     "missing left still more other extra total all only rest over unused spare fewer less yet"
@@ -163,7 +165,8 @@ def _follows(clause: Clause, counting: list[Entry], notes: list[Entry], count: i
         return True
     if any(count == whole - part for entry in counting for part, whole in shares_in(entry)):
         return True
-    if all(_WORKED_OUT.isdisjoint(other.words) for other in clause.sentence.clauses):
+    is_a_change = any(_CHANGED.search(entry.text[:LONGEST_NOTE]) for entry in counting)
+    if not is_a_change and all(_WORKED_OUT.isdisjoint(c.words) for c in clause.sentence.clauses):
         return False
     others = sorted({number for note in notes for number in numbers_in(note)} - numbers)
     pairs = permutations([*sorted(numbers), *others][:MAX_COMBINED], 2)

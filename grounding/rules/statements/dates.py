@@ -18,7 +18,7 @@ from grounding.evidence.dates import (
     nearest,
 )
 from grounding.evidence.dossiers import MAX_ENTRIES, Dossier, families, in_order
-from grounding.evidence.english import is_past, word_set
+from grounding.evidence.english import is_past, word_set, words_of
 from grounding.evidence.matching import MAX_SHARERS
 from grounding.evidence.passages import Entry
 from grounding.evidence.retelling import topic_of
@@ -256,11 +256,15 @@ def _days_meant(clause: Clause, told: Mention, today: date | None) -> frozenset[
     dates = list(told.dates)
     if _LOOKS_BACK.search(clause.before(told.span)):
         dates = [when for when in dates if when <= today]
-    elif not _FUTURE.isdisjoint(clause.words) and not any(
-        map(is_past, set(clause.words) - _FUTURE)
-    ):
+    elif _looks_ahead(clause, told):
         dates = [when for when in dates if when >= today]
     return frozenset(map(day_of, dates)) or told.days
+
+
+def _looks_ahead(clause: Clause, told: Mention) -> bool:
+    leading = words_of(clause.text[: told.span.start - clause.span.start])
+    is_past_too = any(map(is_past, set(clause.words) - _FUTURE))
+    return not (_FUTURE.isdisjoint(leading) or "after" in leading or is_past_too)
 
 
 def _is_comparable(note: Entry, clause: Clause, told: Mention, today: date | None) -> bool:

@@ -29,7 +29,8 @@ _SPOKEN = re.compile(
     r"|describ\w+|call(?:ed|s) it|puts? it|insist\w+|mention(?:ed|s)|comment(?:ed|s)|messaged"
     r"|summed|emailed|according to"
     r"|point(?:ed|s) out|argu(?:ed|es)|explain(?:ed|s))\b|(?:\b(?:his|her|their|own)"
-    r"|['’]s) (?:words|view|worry|verdict|position|request|message|complaint))"
+    r"|['’]s) (?:\w+ )?(?:words|view|worry|verdict|position|request|message|complaint|question"
+    r"|summary|reaction)|\b(?:[a-z]+ed|rang|wrote)(?: \w+){0,4} to say|\bdid (?:write|say))"
     r"|\bper [A-Z]"
 )
 _SUGGESTED = re.compile(
@@ -38,12 +39,16 @@ _SUGGESTED = re.compile(
     r"|entitled|named|article|search\w*|mark|draft|(?<!the )message|pitch|talking|angle)\b"
     r"|^\W*(?:to|for) |\b(?:the|an?|any) $"
 )
+_HERS = ("say", "write")
 _PROPOSED = re.compile(
     r"(?i)\b(?:try|could|might|can|way to|worth|consider) (?:saying|put|ask|add)"
 )
 _WORDING = re.compile(
     r"(?i)wording|script|to say|talking points|suggest|opener|lines|phras|drafts?\b"
 )
+_REPORTS = re.compile(r"\b(?:was|left|kept) [^:(]*+[:(] ?$")
+"""As in "Warren was blunt:"."""
+_SOMEONE = re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er)\b")
 _TO_A_CUSTOMER = re.compile(
     r"(?i)\byour\b|\b(?:I|we)['’](?:ll|m|re)\b(?!.* (?:my|our|another) )|\?"
 )
@@ -73,7 +78,9 @@ def _is_in_a_mouth(statements: Statements, clause: Clause, span: Span) -> bool:
     before = clause.header + text[max(opening.span.start, span.start - 120) : span.start - 1]
     after = text[span.end + 1 : min(opening.span.end, span.end + 60)]
     spoken = max((match.end() for match in _SPOKEN.finditer(before)), default=0)
-    if any(match.end() >= spoken - 2 for match in _SUGGESTED.finditer(before)):
+    # In "she rang to say", the verb is hers.
+    suggested = (m for m in _SUGGESTED.finditer(before) if m[0] not in _HERS or m.end() != spoken)
+    if any(match.end() >= spoken - 2 for match in suggested):
         return False
     if _PROPOSED.search(before):
         return False
@@ -87,6 +94,8 @@ def _is_in_a_mouth(statements: Statements, clause: Clause, span: Span) -> bool:
     earlier = text[max(sentence.block.span.start, span.start - 120) : span.start]
     if not WORD.search(before) and _SUGGESTED.search(earlier):
         return False
+    if _REPORTS.search(before) and (is_named or _SOMEONE.search(before)):
+        return True
     is_addressed = _TO_A_CUSTOMER.search(statements.reader.document[span])
     return clause.is_fact and not (is_addressed and (before.endswith(": ") or not is_named))
 

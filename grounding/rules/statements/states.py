@@ -19,7 +19,8 @@ from grounding.rules.statements.telling import misstated, name_of
 _FILLER = rf"(?:(?:{ADVERBS}|an?|in|on|back|as|at|marked|rated|status|state|priority|stage):? +)*"
 _ALONE = re.compile(rf"(?i)(?:^|[(\[:=/])\W*(?:(?:and|but) )?{_FILLER}$")
 _LINKED = re.compile(
-    r"(?i)(?:\b(?:is|are|was|were|remains?|stays?|been|being|ha[sv]e?|sits|sitting|marked|rated)"
+    r"(?i)(?:\b(?:is|are|was|were|remains?|stays?|been|being|ha[sv]e?|sits|sitting|marked|rated"
+    r"|logged as|classed|graded|flagged)"
     rf"|['’]s) +{_FILLER}$"
 )
 _DOER = re.compile(rf"(?i)\W*(?:[a-z]+(?:['’]ve| have| has)? )?{_FILLER}")
@@ -32,6 +33,8 @@ _GOES_ON = CALENDAR | word_set(
 )
 _WAITING = re.compile("^(?:awaiting|waiting (?:on|for))(?= )")
 _ANY_WAIT = "(?:awaiting|waiting (?:on|for))"
+_ONE_OF_THAT_PRIORITY = re.compile(r"-priority (?:ticket|case|issue|file|one)\b")
+_IN_A_COMPOUND = re.compile("-(?!priority)[a-z]")
 _GRADE = re.compile("[Pp][0-9]")
 _IS_ONE = re.compile(rf"(?i)(?:^\W*|\b(?:is|['’]s|remains) )(?:(?:{ADVERBS}) )?an? $")
 _KINDS = word_set("item issue one job matter that which")
@@ -91,7 +94,10 @@ class _Told:
             return False  # "Four tickets are open" is a count.
         if self.following in ("priority", *column.name.lower().split("_")):
             is_label = self.after.rstrip().endswith(":") and clause is clause.sentence.clauses[0]
-            is_stated = clause.is_fact or clause.citations or _LINKED.search(self.before)
+            is_presumed = _ONE_OF_THAT_PRIORITY.match(self.after)
+            is_stated = (
+                is_presumed or clause.is_fact or clause.citations or _LINKED.search(self.before)
+            )
             is_wish = re.search(r"\bas (?:an? )?$", self.before) or not is_stated
             return not (is_label or is_wish)
         is_a_kind = stem(self.following) in labels or self.following in _KINDS
@@ -176,6 +182,7 @@ class _Told:
         return any(
             not _GOVERNED.search(m.string[max(m.start() - 25, 0) : m.start()].rpartition("\n")[2])
             for m in found
+            if not _IN_A_COMPOUND.match(m.string, m.end())
         )
 
 

@@ -9,6 +9,7 @@ FILING = "TK5002: I will file the claim on 12 March."
 HEADED = "09/03/2027 13:15 - Hugo Marsh re TK5002\nPricing: the crane rate is still missing."
 FAIR = "On TK5002, Omar has fair staff to pay on 23 March."
 STAFF = "Colleagues: Carmen Diaz (billing), Sione Tupou (workshop)."
+JIBE = "your people could not mend a pump"
 RENT = "TK5002: $400 received. Omar will pay the remaining $290 of $690."
 
 TRUE = [
@@ -52,6 +53,8 @@ TRUE = [
     ("", "TK5002 comes first. One due today."),
     ("ref=TK5002 drawn=1094.00 matures_on=2027-09-01", "On TK5002, Omar has drawn $1,094."),
     ("TK5002: $290 paid, and a $35 fee.", "TK5002 is owed $360: $290 plus two fees of $35."),
+    ("TK5002: Omar cuts from 55 seats to 45.", "On TK5002, Omar drops ten seats."),
+    ("[2027-03-09] TK5002: Sofia's fix.", "The lamps are working after Sofia's fix on Tuesday."),
     ("", "PO7003 is the $960 we agreed to lend."),
     ("", "Quillon is worth over a quarter of a million dollars."),
     ("TK5001: Lorraine decides.", "Next: calling Omar on the lamps, asking Lorraine to decide."),
@@ -67,6 +70,12 @@ FALSE = [
         "On TK5002, the difference is $55.",
         "unsourced_detail: $55",
     ),
+    ("", "TK5002 is logged as urgent.", "wrong_value: urgent"),
+    ("", "Ask about the lamps, a low-priority ticket.", "wrong_value: low"),
+    ("TK5002: a low-voltage lamp is ordered.", "TK5002. Low priority.", "wrong_value: Low"),
+    ("", "Ask Irene (omar@velodrome.example).", "misplaced_detail: omar@velodrome.example"),
+    ("", f'Omar was blunt: "{JIBE}"', f"unsourced_quotation: {JIBE}"),
+    ("", f'Omar phoned twice to say, "{JIBE}"', f"unsourced_quotation: {JIBE}"),
     ("", "Omar is still waiting on TK5004, no work has started.", "closed_case: TK5004"),
     ("", "TK5004 has had no call back.", "closed_case: TK5004"),
     ("", "Chase TK5004 before the shop closes.", "closed_case: TK5004"),
