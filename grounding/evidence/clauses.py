@@ -130,6 +130,11 @@ class Clause:
         left = families(about.context) - families(about.subject)
         return not (self.citations or about.named or left.isdisjoint(others))
 
+    def has_the_title_of(self, other: Dossier) -> bool:
+        """A word of it, other than its customer's name."""
+        names = (parent.title_stems for parent in other.parents)
+        return bool((self.stems & other.title_stems).difference(*names))
+
     def before(self, span: Span) -> str:
         """The few words of it that lead up to a span."""
         return self.text[: span.start - self.span.start][-30:]

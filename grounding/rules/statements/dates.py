@@ -113,23 +113,20 @@ def _is_in_a_column(briefing: ResolvedBriefing, clause: Clause, told: Mention) -
     hinted = briefing.statements.matcher.types_hinted(clause.stems)
     is_due = any(not _DUE.isdisjoint(other.words) for other in clause.sentence.clauses)
     near = in_order(families(clause.subject))[: 2 * MAX_SHARERS]
-    meant = [
+    meant = [d for d in near if d.type.work and is_due and d in clause.subject]
+    meant += [
         d
         for d in near
-        if (
-            is_due and d in clause.subject
-            if d.type.work
-            else d.type.name in hinted or _has_its_sum(briefing, clause, d)
-        )
+        if not d.type.work and (d.type.name in hinted or _points_at(briefing, clause, d))
     ]
     return any(not told.days.isdisjoint(e.days) for dossier in meant for e in dossier.columns)
 
 
-def _has_its_sum(briefing: ResolvedBriefing, clause: Clause, dossier: Dossier) -> bool:
-    worth = sorted(totals_of(dossier.record).values())
-    return dossier not in clause.subject and any(
-        rounds_from(amount, worth) for amount in briefing.sums_in(clause.span)
-    )
+def _points_at(briefing: ResolvedBriefing, clause: Clause, other: Dossier) -> bool:
+    """By its sum or a word of its title, although it is not the subject."""
+    worth = sorted(totals_of(other.record).values())
+    has_its_sum = any(rounds_from(amount, worth) for amount in briefing.sums_in(clause.span))
+    return other not in clause.subject and (has_its_sum or clause.has_the_title_of(other))
 
 
 def _of_no_record(briefing: ResolvedBriefing, clause: Clause, told: Mention) -> Fault | None:

@@ -123,6 +123,7 @@ def _has_its_label(clause: Clause, holder: Dossier) -> bool:
     label = stem(holder.type.label.split()[-1])
     is_of_another_type = all(d.type is not holder.type for d in clause.subject)
     is_told = any(alike(label) & other.stems for other in clause.sentence.clauses)
+    is_told |= clause.has_the_title_of(holder)
     return is_of_another_type and is_told and holder in families(clause.subject)
 
 
