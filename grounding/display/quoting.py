@@ -7,7 +7,8 @@ from operator import attrgetter
 from grounding.display.shared_words import figures_of, places_of, terms_of
 from grounding.evidence.dossiers import MAX_ENTRIES, Dossier
 from grounding.evidence.english import stems
-from grounding.evidence.passages import Entry, Passage
+from grounding.evidence.entries import Entry
+from grounding.evidence.passages import Passage
 from grounding.evidence.statements import Statements
 from grounding.lazy import cached_property
 from grounding.wording import shortened

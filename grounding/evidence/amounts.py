@@ -63,6 +63,10 @@ FIGURE_OF_SPEECH = re.compile(
 """A 360-degree review, minutes, and the 2026 Miles account."""
 
 
+_PARTS = {"a quarter": 0.25, "three quarters": 0.75, "a third": 1 / 3}
+_PART_OF = re.compile(r"\b(a quarter|three[ -]quarters|a third) of $")
+
+
 class Amount(NamedTuple):
     span: Span
     readings: list[Reading]
@@ -87,10 +91,13 @@ def amounts_in(text: str) -> Iterator[Amount]:
         position = max(figure.end("number"), found[-1].span.end if found else 0)
     for currency in SPELT_CURRENCY.finditer(text):
         words = SPELT_SUM.search(text, max(currency.start() - 80, 0), currency.end())
-        if words and not text.endswith(
-            ("quarter of ", "quarters of ", "third of "), 0, words.start()
-        ):
-            yield _hedged(text, Amount(Span(*words.span()), [spelt_reading(words["spelt"])]))
+        if words:
+            value, step = spelt_reading(words["spelt"])
+            part = _PART_OF.search(text, max(words.start() - 20, 0), words.start())
+            share, start = (
+                (_PARTS[part[1].replace("-", " ")], part.start()) if part else (1, words.start())
+            )
+            yield _hedged(text, Amount(Span(start, words.end()), [(value * share, step * share)]))
 
 
 def values_in(text: str) -> set[float]:

@@ -8,8 +8,8 @@ from grounding.evidence.clauses import Clause
 from grounding.evidence.counting import numbers_in
 from grounding.evidence.dossiers import Evidence, families, in_order
 from grounding.evidence.english import NUMBER, number_value, word_set
+from grounding.evidence.entries import Entry
 from grounding.evidence.matching import MAX_SHARERS
-from grounding.evidence.passages import Entry
 from grounding.evidence.statements import Statements
 from grounding.lazy import cached_property
 

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from grounding.evidence.passages import Entry, Passage, label_stems
+from grounding.evidence.entries import Entry, label_stems
+from grounding.evidence.passages import Passage
 
 MAX_HOLDERS = 200
 """A word that more stretches hold finds none of them."""

@@ -14,7 +14,7 @@ from grounding.evidence.english import (
     word_set,
     words_of,
 )
-from grounding.evidence.passages import Entry, read_once
+from grounding.evidence.entries import Entry, read_once
 from grounding.markup.searching import lowered
 
 LONGEST_NOTE = 1_000

@@ -73,7 +73,10 @@ _SHIFTED = re.compile(
     r"\b(?:after|before|from|every|each|a|following|previous|that|(?:weeks?|fortnight)(?: on)?) $",
     re.IGNORECASE,
 )
-_SHIFTED_AFTER = re.compile(r" (?:of |after next|week\b|next week|last week|is the )")
+_SHIFTED_AFTER = re.compile(
+    r"(?: (?:and|or|to) \w+day)? (?:of |after next|week\b|next week|last week"
+    r"|is the (?:last|first))"
+)
 
 
 class Mention(NamedTuple):

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 MARKS = ",\t;|"
 MAX_CELL_LINES = 100
+LONGEST_ROW = 20_000
 _SUM = re.compile("[$€£ ][0-9]{1,3}(?:,[0-9]{3})+")
-_OPEN_CELL = re.compile(r'[,;\t] ?"(?:[^"]|"")*+$')
-_CELL_END = re.compile(r'(?:[^"]|"")*+"(?:[,;\t](?! [^"])|$)')
+_OPEN_CELL = re.compile(rf'(?:^|[{MARKS}] ?)"(?:[^"]|"")*+$')
+_CELL_END = re.compile(rf'(?:[^"]|"")*+"(?:[{MARKS}](?! [^"])|$)')
 _QUOTED = re.compile(r'"[^"]*+"')
 _COLUMN_NAME = re.compile(r"[A-Za-z][\w #()/.$€£-]{0,30}")
 
@@ -18,11 +19,15 @@ def with_whole_cells(lines: list[str]) -> Iterator[str]:
     place = 0
     while place < len(lines):
         line, place = lines[place], place + 1
-        if line.count('"') % 2 and _OPEN_CELL.search(line):
+        last = line
+        while line.count('"') % 2 and _OPEN_CELL.search(last) and len(line) < LONGEST_ROW:
             ahead = enumerate(lines[place : place + MAX_CELL_LINES], place + 1)
-            end, last = next(((n, each) for n, each in ahead if each.count('"') % 2), (0, ""))
-            if _CELL_END.match(last):
-                line, place = " ".join([line, *lines[place:end]]), end
+            end, last = next(
+                ((n, each) for n, each in ahead if '"' in each.replace('""', "")), (0, "")
+            )
+            if not _CELL_END.match(last):
+                break
+            line, place = " ".join([line, *lines[place:end]]), end
         yield line
 
 

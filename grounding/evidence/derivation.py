@@ -1,16 +1,17 @@
 """Whether a sum that is nowhere in the input follows from those that are."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
-from grounding.evidence.amounts import Amount, rounds_from
-from grounding.evidence.arithmetic import FOR_EACH, MAX_NOTES, WORKS_OUT, Arithmetic
-from grounding.evidence.clauses import Clause
+from grounding.evidence.amounts import Amount, rounds_from, sums_of_money
+from grounding.evidence.arithmetic import FOR_EACH, MAX_NOTES, WORKS_OUT, Arithmetic, percentages_in
+from grounding.evidence.clauses import MAX_CLAUSES, Clause
 from grounding.evidence.counting import numbers_in
 from grounding.evidence.dossiers import Dossier, families, in_order
 from grounding.evidence.english import word_set
+from grounding.evidence.entries import Entry
 from grounding.evidence.matching import MAX_SHARERS
-from grounding.evidence.passages import Entry
 from grounding.evidence.worth import totals_of
 from grounding.records.values import as_number
 
@@ -19,6 +20,8 @@ FEW_SUMS = 5
 MAX_SUMS = 16
 _NAMES_A_GAP = word_set("difference gap margin shortfall exceeds dearer cheaper apart")
 _MAY_BE_A_GAP = word_set("between short another")
+_OF_A_PRICE = re.compile(r"(?i)price|cost|charg|bill|fee|penalt|deposit|paid")
+_PRICES_A_THING = re.compile(r" (?!(?:an?|to|per|short|between|of|and|in|on|off|more)\b)[a-z]")
 _ADDS = word_set("add adds")
 
 
@@ -57,14 +60,16 @@ class Derivation:
     def is_exact_for_its_block(self, above: list[Amount]) -> bool:
         """To the cent, from the records of its paragraph, or the sums just `above` it."""
         reading = self.statements.reading_at(self.clause.span.start)
-        subjects = (d for c in (reading.clauses[:MAX_NOTES] if reading else ()) for d in c.subject)
+        subjects = (
+            d for c in (reading.clauses[: 2 * MAX_CLAUSES] if reading else ()) for d in c.subject
+        )
         near = in_order(families(subjects))[:MAX_SHARERS]
         values = [*self._products(near), *self._gaps(near, above)]
         meant = [value for value, _ in self.amount.readings]
         return any(abs(one - other) < 0.01 for one, other in product(values, meant))
 
     def _products(self, near: list[Dossier]) -> Iterator[float]:
-        sentence, arithmetic = self.clause.sentence, self.arithmetic
+        sentence = self.clause.sentence
         counts = numbers_in(Entry("", self.statements.reader.document[sentence.span]))
         prices = {o.readings[0][0] for o in self.beside if sentence.span.holds(o.span)}
         if any(_ADDS.intersection(clause.words) for clause in sentence.clauses):
@@ -73,18 +78,22 @@ class Derivation:
         yield from products
         if any("plus" in clause.words for clause in sentence.clauses):
             yield from (price + more for price in prices for more in products)
-        shares = {share for dossier in near for share in arithmetic.sums_of(dossier).shares}
-        for dossier in near:
-            yield from (v * share for v in totals_of(dossier.record).values() for share in shares)
-            if "twice" in dossier.words:
-                yield from (2 * value for value in arithmetic.sums_of(dossier).values)
+        notes = [e.text for d in near for e in d.entries[:MAX_NOTES] if _OF_A_PRICE.search(e.text)]
+        worth = [value for dossier in near for value in totals_of(dossier.record).values()]
+        for note in notes:
+            shares = percentages_in(note) + [0.5] * (" half " in note)
+            yield from (value * share for value in worth for share in shares)
+            yield from (2 * each.readings[0][0] for each in sums_of_money(note) if "twice" in note)
 
     def _gaps(self, near: list[Dossier], above: list[Amount]) -> Iterator[float]:
         """Only where it, or the sentence that follows, speaks of a difference."""
         sentence = self.clause.sentence
         sentences = filter(None, (sentence, self.statements.after(sentence)))
         words = {word for each in sentences for clause in each.clauses for word in clause.words}
-        if _NAMES_A_GAP.isdisjoint(words) and _MAY_BE_A_GAP.isdisjoint(self.clause.words):
+        is_a_price = _PRICES_A_THING.match(self.statements.reader.plain, self.amount.span.end)
+        if _NAMES_A_GAP.isdisjoint(words) and (
+            is_a_price or _MAY_BE_A_GAP.isdisjoint(self.clause.words)
+        ):
             return
         others = [*self.arithmetic.general_sums[:MAX_SUMS], *(a.readings[0][0] for a in above)]
         yield from _differences(self._sums_of(near).union(self.told, others))

@@ -11,8 +11,9 @@ from grounding.evidence.amounts import values_in
 from grounding.evidence.contacts import dialled_digits, email_addresses
 from grounding.evidence.dates import Day
 from grounding.evidence.english import CAPITALISED, stems_of, words_of
+from grounding.evidence.entries import Entry
 from grounding.evidence.figures import Figures
-from grounding.evidence.passages import Entry, Passage
+from grounding.evidence.passages import Passage
 from grounding.evidence.people import is_a_full_name
 from grounding.lazy import cached_property
 from grounding.markup.folding import fold
@@ -54,7 +55,7 @@ class Evidence:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        headings = {passage.heading[-500:] for passage in self.passages}
+        headings = {passage.heading for passage in self.passages}
         return words_of("\n".join([self.text, *headings]))
 
     @cached_property

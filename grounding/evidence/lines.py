@@ -3,7 +3,7 @@
 import re
 
 from grounding.evidence.delimited import Delimited, with_whole_cells
-from grounding.evidence.parts import MAX_DEPTH, PAIR, Part
+from grounding.evidence.parts import LONGEST_LABEL, MAX_DEPTH, PAIR, Part
 from grounding.markup.tables import alignments, split_cells
 
 LOGGED = re.compile(
@@ -12,7 +12,9 @@ LOGGED = re.compile(
     r"|[0-9]{1,2}[ /-][A-Z][a-z]{2}(?:[ /-][0-9]{2,4})?)(?:,? |[T:])[0-9]{1,2}:[0-9]{2}"
 )
 """A date and a time, after at most a level, a host or a record's number."""
-_LEVELS = ("TRACE", "DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "ERROR")
+_LEVELS = ("TRACE", "DEBUG", "INFO", "NOTICE", "WARN", "WARNING", "ERROR", "FATAL")
+_UNTIMED = re.compile(rf"\[?(?:{'|'.join(_LEVELS)})[]: ]|1[0-9]{{9}}(?:\.?[0-9]{{3,6}})? ")
+"""A log line that opens with its level alone, or with seconds since 1970."""
 _LABELLED = re.compile(r""""?([A-Za-z][A-Za-z _-]{0,30}+)"?: +(.*)""")
 _HEADING = re.compile(
     r"(#{1,6}) |\*\*[^*]+\*\*:?$|[-=]{2,} *\w.*[-=]{2}$|[A-Z][A-Z 0-9(),/&-]{3,60}:?$"
@@ -42,7 +44,7 @@ def _one_for_each_number(line: str) -> list[str]:
 def _is_logged(line: str, label: str) -> bool:
     if _STAMPED.match(line) or ((not label or label in _LEVELS) and LOGGED.match(line)):
         return True
-    return "=" in line and bool(PAIR.match(line)) and line.count("=") > 2
+    return bool(_UNTIMED.match(line) or (line.count("=") > 1 and PAIR.match(line)))
 
 
 def _is_wrapped(before: str, line: str) -> bool:
@@ -106,9 +108,12 @@ class Lines:
 
     def _row(self, cells: list[str], is_header: bool) -> None:
         if is_header or not (self.header or re.search("[0-9]{2}|@", "".join(cells))):
-            self.header = cells
+            self.header = [cell[:LONGEST_LABEL] for cell in cells]
             return
         part = self._part(self._parent(0.5))
+        if not self.header and LOGGED.match(cells[0]):
+            self.open.append((0.5, part))
+            self.stamped = part
         labels = self.header if len(self.header) == len(cells) else [""] * len(cells)
         for label, cell in zip(labels, cells, strict=True):
             labelled = not label and _LABELLED.match(cell)
@@ -121,7 +126,8 @@ class Lines:
         label, text = labelled.groups() if labelled else ("", line)
         is_alone = not (self.open or bullet) and ends_paragraph and len(line) < 100
         is_mail = not self.open and line.startswith(_MAIL_HEADERS)
-        if is_mail or (is_alone and _NUMBERED.match(line) and not line.endswith(".")):
+        is_a_title = is_alone and _NUMBERED.match(line)
+        if is_mail or (is_a_title and not line.endswith(".")):
             self.open = [(indent, self._heading(7))]
         elif bullet or _is_logged(line, label):
             self._start(indent + 0.5)  # Under a line of text, at the same indent, it is its item.
@@ -147,7 +153,8 @@ class Lines:
     def _is_its_message(self, line: str, indent: float) -> bool:
         """A note may stand under the line that has its time, its author and its record."""
         is_under = self.open and self.open[-1] == (indent + 0.5, self.stamped)
-        return bool(is_under) and not _NUMBERED.match(line)
+        numbered = is_under and _NUMBERED.match(line)
+        return bool(is_under) and (not numbered or (numbered[0] == line and ":" in line))
 
     def _starts_another(self, label: str, line: str, indent: float) -> bool:
         above = [part for depth, part in self.open if depth <= indent]

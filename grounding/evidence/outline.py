@@ -6,16 +6,20 @@ import re
 from collections.abc import Iterable
 
 from grounding.evidence.lines import Lines
-from grounding.evidence.parts import MAX_DEPTH, PAIR, Part
+from grounding.evidence.parts import LONGEST_LABEL, MAX_DEPTH, PAIR, Part
 
 MAX_FALSE_STARTS = 20
 """Of JSON in one text. Each may cost a pass over the rest of it."""
 
 _JSON_START = re.compile(r"""[{\[]\s{0,80}+[{"]""")
 _TAG = re.compile(
-    r"""<(/?)([A-Za-z][\w:.-]{0,60}+)((?:\s++[\w:-]++(?:=| = )(?:"[^"<]*+"|'[^'<]*+'))*+)"""
+    r"""<(/?)([A-Za-z][\w:.-]{0,60}+)((?:\s++[\w:.-]++(?:=| = )(?:"[^"<]*+"|'[^'<]*+'))*+)"""
     r"\s*+(/?)>"
 )
+_IN_PROSE = {"p", "br", "b", "i", "u", "em", "strong", "span"}
+"""Rich text in a cell or a log line has these, and they give it no structure."""
+_OF_A_FIELD = {"id", "name", "type", "Type", "class"}
+_PROSE_TAG = re.compile(rf"</?(?:{'|'.join(sorted(_IN_PROSE))})(?: [^<>]{{0,200}}+)?/?>")
 
 
 def outline(texts: Iterable[str]) -> list[Part]:
@@ -37,7 +41,9 @@ class _Reader:
 
     def read(self, text: str, parent: Part | None, depth: int) -> None:
         closed = set(re.findall(r"</([A-Za-z][\w:.-]{0,60})>", text)) if "</" in text else set()
-        if (closed or "/>" in text) and not _JSON_START.match(text.lstrip()):
+        if closed and closed <= _IN_PROSE and not _JSON_START.match(text.lstrip()):
+            self._untagged(html.unescape(_PROSE_TAG.sub(" ", text)), parent, depth)
+        elif (closed or "/>" in text) and not _JSON_START.match(text.lstrip()):
             self._tagged(text, closed, parent, depth)
         else:
             self._untagged(text, parent, depth)
@@ -68,7 +74,8 @@ class _Reader:
             own = part if is_new else self.part(part, is_object=True)
             if any(map(str.isdigit, label)):  # An object may be filed under its record's number.
                 own.add("", label)
-            for key, member in value.items():
+            for name, member in value.items():
+                key = name[:LONGEST_LABEL]
                 if isinstance(member, str) and depth < MAX_DEPTH:
                     self._text(key, member, own, depth + 1)
                 else:
@@ -101,13 +108,21 @@ class _Reader:
                     del stack[len(names) - 1 - names[::-1].index(tag[2]) :]
                 continue
             is_leaf = following and following[1] and following[2] == tag[2] and not tag[4]
-            if tag[3] or not is_leaf:
+            label, attributes = _local(tag[2]), _attributes(tag[3])
+            inner = (
+                html.unescape(text[done : following.start()].strip())
+                if is_leaf and following
+                else ""
+            )
+            # A short value is a field of the element round it, whatever its own attributes.
+            if inner and " " not in inner and attributes.keys() <= _OF_A_FIELD:
+                label = attributes.get("name", label)[:LONGEST_LABEL]
+            elif attributes or not is_leaf:
                 part = self.part(part, is_object=True)
-                for name, value in PAIR.findall(tag[3]):
-                    part.add(_local(name), html.unescape(value[1:-1]))
+                for name, value in attributes.items():
+                    part.add(name, value)
             if is_leaf and following:
-                inner = html.unescape(text[done : following.start()].strip())
-                self._text(_local(tag[2]), inner, part, depth)
+                self._text(label, inner, part, depth)
                 done, skipped = following.end(), following
             elif not tag[4] and len(stack) < MAX_DEPTH:
                 stack.append((tag[2], part))
@@ -119,6 +134,14 @@ def _without_cdata(text: str) -> str:
     first, *others = text.split("<![CDATA[")
     sections = (other.partition("]]>") for other in others)
     return first + "".join(html.escape(inner, quote=False) + rest for inner, _, rest in sections)
+
+
+def _attributes(text: str) -> dict[str, str]:
+    return (
+        {_local(name): html.unescape(value[1:-1]) for name, value in PAIR.findall(text)}
+        if text
+        else {}
+    )
 
 
 def _local(name: str) -> str:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from grounding.markup.folding import EDGE, fold
 
 MAX_DEPTH = 30
+LONGEST_LABEL = 100
+"""A label is read again with each of its values."""
 PAIR = re.compile(
     r"""(?<![\w?&/-])([A-Za-z][\w:.-]{0,40}+)(?:=| = (?=["']))"""
     r"""("(?:[^"\\]|\\.)*+"|'[^']*+'|[^\s,;|]*+)"""

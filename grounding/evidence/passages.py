@@ -1,19 +1,17 @@
 """The parts of the input, with the records that each one names."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from functools import lru_cache
 from itertools import islice, pairwise
-from typing import Any, TypeVar, cast
 
 from grounding.citations.links import Target, link_reader
 from grounding.citations.numbers import Number, number_reader
 from grounding.citations.resolver import Resolver
-from grounding.evidence.dates import Day, days_in, placed_days
+from grounding.evidence.dates import Day, days_in
 from grounding.evidence.english import stems_of
+from grounding.evidence.entries import Entry
 from grounding.evidence.lines import LOGGED
 from grounding.evidence.outline import outline
 from grounding.evidence.parts import Part
@@ -21,93 +19,19 @@ from grounding.lazy import cached_property
 from grounding.profile import Profile
 from grounding.records.record import Record
 
-Reader = TypeVar("Reader", bound=Callable[..., object])
 MAX_LOOKED_UP = 500
 """Distinct numbers and links of the input. Passages about further ones belong to no record."""
 LONG_ENTRY = 400
+LONGEST_HEADING = 500
 
 _LINKS = re.compile(r"\]\([^\s()]*+\)|https?://\S++|\[(?=[^\[\]]*+\]\()|\\(?=\W)")
 _WHEN = re.compile(
     r"(?i)|at|on|when|ts|(?:logged|noted|posted|sent|written|entered)(?:[ _]?(?:at|on))?"
     r"|(?:note|entry|activity|call|log|event)?[ _]?(?:date(?:[ _]?time)?|time(?:stamp)?)"
 )
-_LETTER = re.compile(r"[^\W\d]{2}")
-label_stems = lru_cache(maxsize=256)(stems_of)
-"""Every row of a table has the same labels."""
 _BRACKETED = re.compile(r"\[[^][]{6,24}]")
 _WHO = re.compile("(?i)author|who|by|user|(?:logged|written|entered)[ _]?by")
-_REMARK_END = re.compile(r"""[.;!?·](?<!\b[MD][rs]\.)["”]? """)
 _SENTENCE_END = re.compile(r" (?<=[a-z]{2}[.!?] )(?=[A-Z])")
-
-
-class Entry:
-    """A field or a note: the smallest piece of evidence. A record's own column has no passage."""
-
-    def __init__(
-        self, label: str, text: str, passage: "Passage | None" = None, today: date | None = None
-    ) -> None:
-        self.label, self.text, self.passage, self.today = label, text, passage, today
-        self.is_field = bool(label) and text.count(" ") < 5
-        self.readings: dict[Hashable, Any] = {}
-
-    def __str__(self) -> str:
-        return f"{self.label}: {self.text}" if self.label else self.text
-
-    @cached_property
-    def stems(self) -> frozenset[str]:
-        if self.is_field and not _LETTER.search(self.text):
-            return label_stems(self.label)
-        return stems_of(f"{self.label} {self.text}")
-
-    def stems_around(self, position: int) -> frozenset[str]:
-        """Those of the sentence that holds this position of its text."""
-        place = bisect_right(self._sentence_starts, position)
-        if place not in self._sentence_stems:
-            self._sentence_stems[place] = stems_of(self.sentence_at(position))
-        return self._sentence_stems[place]
-
-    def sentence_at(self, position: int) -> str:
-        starts = self._sentence_starts
-        place = bisect_right(starts, position)
-        return self.text[starts[place - 1] : starts[place] if place < len(starts) else None].strip()
-
-    @cached_property
-    def _sentence_starts(self) -> list[int]:
-        return [0, *[end.end() for end in _REMARK_END.finditer(self.text)]]
-
-    @cached_property
-    def _sentence_stems(self) -> dict[int, frozenset[str]]:
-        return {}
-
-    @cached_property
-    def placed_days(self) -> list[tuple[int, frozenset[Day]]]:
-        """What each date or day in its text can mean, by where it stands."""
-        return placed_days(self.text, self.today, self.stamp)
-
-    @property
-    def stamp(self) -> frozenset[Day]:
-        return self.passage.stamp if self.passage else frozenset()
-
-    @cached_property
-    def fixed_days(self) -> frozenset[Day]:
-        """Those that are written as dates."""
-        return days_in(str(self), None, self.stamp)
-
-    @cached_property
-    def days(self) -> frozenset[Day]:
-        labelled = days_in(self.label, self.today, self.stamp) if self.label else self.stamp
-        return labelled.union(*[days for _, days in self.placed_days])
-
-
-def read_once(read: Reader) -> Reader:
-    """Keeps the result with the entry, which many clauses are compared with."""
-
-    def kept(entry: Entry, *args: Hashable) -> Any:
-        if (key := (read, args)) not in entry.readings:
-            entry.readings[key] = read(entry, *args)
-        return entry.readings[key]
-
-    return cast(Reader, kept)
 
 
 @dataclass(eq=False)
@@ -166,7 +90,8 @@ class Passage:
         """The headings and mail headers that it stands under."""
         if self.parent is None:
             return ""
-        return f"{self.parent.heading}\n{self.parent.text if self.parent.part.is_heading else ''}"
+        own = self.parent.text if self.parent.part.is_heading else ""
+        return f"{self.parent.heading}\n{own[-LONGEST_HEADING:]}"[-LONGEST_HEADING:]
 
     @property
     def author(self) -> str:
@@ -184,7 +109,7 @@ class Passage:
         label, opening = self.part.fields[0] if self.part.fields else ("", "")
         if not (when or label) and (logged := LOGGED.match(opening) or _BRACKETED.match(opening)):
             when = [logged[0]]
-        text = " ".join([self.heading[-500:], *when[:1]]).strip()
+        text = " ".join([self.heading, *when[:1]]).strip()
         return days_in(text, self.today) if text else frozenset()
 
 

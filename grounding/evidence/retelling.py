@@ -5,8 +5,8 @@ from typing import NamedTuple, TypeVar
 
 from grounding.evidence.clauses import Clause
 from grounding.evidence.english import stems, stems_of
+from grounding.evidence.entries import Entry
 from grounding.evidence.matching import Matcher
-from grounding.evidence.passages import Entry
 
 Detail = TypeVar("Detail")
 MAX_DETAILS = 40

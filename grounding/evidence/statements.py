@@ -19,11 +19,11 @@ from grounding.evidence.dossiers import (
     with_parents,
 )
 from grounding.evidence.english import is_english
+from grounding.evidence.entries import Entry
 from grounding.evidence.filing import file_passages
-from grounding.evidence.matching import MAX_SHARERS, Matcher, Subject
-from grounding.evidence.passages import Entry, Passages
+from grounding.evidence.matching import MAX_SHARERS, Matcher
+from grounding.evidence.passages import Passages
 from grounding.evidence.people import Name, names_in
-from grounding.evidence.retelling import MAX_ALIKE
 from grounding.evidence.subjects import Reading, read_blocks
 from grounding.lazy import cached_property
 from grounding.markup.document import Span
@@ -163,13 +163,6 @@ class Statements:
 
     def holders_of_word(self, word: str) -> list[Dossier]:
         return [dossier for dossier in self.dossiers if word in dossier.words]
-
-    def tell_of(self, holders: list[Dossier], subject: Subject) -> bool:
-        """Whether the notes on other customers' records go on to name the subject's customer."""
-        near = families(subject)
-        others = [holder for holder in holders if holder not in near][:MAX_SHARERS]
-        notes = [e for holder in others for e in holder.entries[:MAX_ALIKE] if not e.is_field]
-        return any(not near.isdisjoint(self.matcher.named_in(note.text)) for note in notes)
 
     def describes(self, clause: Clause, dossier: Dossier) -> bool:
         """Whether it has a word for this record that is none for its subject."""

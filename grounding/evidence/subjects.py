@@ -25,10 +25,14 @@ _PARALLEL = word_set("respectively former latter")
 _ORDINAL = re.compile(
     r"\W*(?:and )?[Tt]he (?:first|second|third|other|last)(?: one)? (?:is|was|has|\w+s)\b"
 )
-_SOMEONE = re.compile(
+_BY_TRADE = re.compile(
     r"\W*+(?:and |but |while )?[Tt]he ([a-z]++)(?:['’]s\b|(?<=s)['’] | (?:are|have|wants?|owes?)\b)"
 )
 """Perhaps a customer that goes by its trade: "the brewery's", "the vets owe"."""
+_OF_ANY_STORY = stems_of(
+    """case ticket customer client contact owner manager technician engineer supplier repair part
+    spare order job"""
+)
 _OF_ANY_RECORD = stems_of(
     """priority status state remain stay mark currently overdue late deadline ship total worth
     assign belong own"""
@@ -222,7 +226,7 @@ class Reading:
         named = NOBODY.union(
             *(matcher.called(r[0], r.start() - clause.span.start < 2) for r in runs)
         )
-        if not named and (someone := _SOMEONE.match(clause.text)):
+        if not named and (someone := _BY_TRADE.match(clause.text)):
             return matcher.called_by_trade(someone[1])
         return named
 
@@ -248,9 +252,9 @@ def read_blocks(reader: ClauseReader, matcher: Callable[[], Matcher]) -> list[Re
 
 
 def _turns_to_a_stranger(clause: Clause) -> bool:
-    if clause.about.is_anchored or not (someone := _SOMEONE.match(clause.text)):
+    if clause.about.is_anchored or not (someone := _BY_TRADE.match(clause.text)):
         return False
-    word = stem(someone[1])
+    word = "" if (word := stem(someone[1])) in _OF_ANY_STORY else word
     return bool(word) and not any(
         word in d.own_stems or word in stems_of(d.type.label) for d in with_parents(clause.subject)
     )

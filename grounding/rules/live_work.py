@@ -21,7 +21,8 @@ OVER = (
     "|withdrew|dealt with|out of the way|behind you"
     "|off (?:your|the) (?:list|plate|queue|desk|books|board)|nothing (?:left|more|further)"
     "|wins|cleared|sorted|put to bed|signed off"
-    "|needs? no(?:thing)?|no (?:further \\w+|action|(?:call|work) (?:is )?(?:needed|required))"
+    "|needs? no(?:thing)?|no (?:action|further (?:action|work|steps)"
+    "|(?:further )?(?:call|work) (?:is )?(?:needed|required))"
 )
 NOT_YET = re.compile(
     r"\b(?:not|never|to|be|get|once|until|when|if|unless)\b(?: \w+)? $|n['’]t \w* ?$"

@@ -74,6 +74,8 @@ INPUTS = {
     "notes on one record": "TTK1000101\n" + "- 2026-06-01 the mat read low\n" * (INPUT_SIZE // 30),
     "tags": "<a>x</a>" * (INPUT_SIZE // 8),
     "small objects": json.dumps([{"a": 1}] * (INPUT_SIZE // 10)),
+    "long labels": json.dumps({"k" * (INPUT_SIZE // 2): [{}] * (INPUT_SIZE // 40)}),
+    "open cells": 'a,"b\n' * (INPUT_SIZE // 5),
     "short lines": "".join(f"{n} ohms\n" for n in range(100_000, 100_000 + INPUT_SIZE // 12)),
 }
 

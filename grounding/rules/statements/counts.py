@@ -20,7 +20,7 @@ from grounding.evidence.counting import (
 )
 from grounding.evidence.dossiers import MAX_ENTRIES
 from grounding.evidence.english import NUMBER, NUMBER_WORDS, number_value, word_set, words_of
-from grounding.evidence.passages import Entry
+from grounding.evidence.entries import Entry
 from grounding.evidence.retelling import MAX_ALIKE
 from grounding.evidence.statements import Statements
 from grounding.evidence.units import unit_named
@@ -34,13 +34,14 @@ MAX_COMBINED = 8
 _ESTIMATE = re.compile(
     r"(?i)(?:\b(?:about|around|roughly|nearly|almost|over|under|than|least|most|up to|some"
     r"|another|other|top|first|last|next|"
-    r"remaining|these|those|within|in|or|to|between|every|of|by)|~) $"
+    r"remaining|these|those|within|in|or|to|between|every|of)|~"
+    r"|\b(?:up|down|gr[eo]w\w*|rose|fell|cut|\w+creased|reduced|dropped|short) by) $"
 )
 _COUNT_WORDS = frozenset(NUMBER_WORDS) - {"one", "zero"}
 _COUNT_DIGITS = re.compile("[0-9](?<![0-9][.:].)(?<![0-9][.:]..) [A-Za-z]")
 _LABEL_BEFORE = re.compile(r"(?:[A-Z][a-z]{2,8}\.?|\bat|\bby) $")
 _LACKING = word_set("short remaining remain outstanding")
-_SUPPOSED = re.compile(r"\b(?:would(?! like)|could|might)\b")
+_SUPPOSED = re.compile(r"(?:(?! that | which | so ).)*?\b(?:would(?! like)|could|might)\b")
 _CHANGED = re.compile(rf"(?i)\bfrom {NUMBER}(?: [a-z]+)? to {NUMBER}\b")
 _ON_TOP = re.compile(r" more\b")
 _WORKED_OUT = _LACKING | word_set(
@@ -71,7 +72,11 @@ def wrong_counts(briefing: ResolvedBriefing, told: list[CountTold]) -> Iterator[
         if not (entries or clause.is_sure):
             continue
         count, thing = _read(match)
-        if count < 2 or _SUPPOSED.search(clause.text) or _ON_TOP.match(match["things"] or ""):
+        if (
+            count < 2
+            or _SUPPOSED.match(clause.text)
+            or (_ON_TOP.match(match["things"] or "") and not clause.is_past)
+        ):
             continue
         notes = statements.entries_for(clause) if clause.is_sure else []
         counting = [entry for entry in entries if thing and counts_of(entry, thing)]

@@ -24,7 +24,7 @@ _THING = re.compile(r"['’]s?((?: [A-Za-z-]+){2,4})")
 LONGEST_TITLE = 5
 REACH = 80
 """In characters, before a citation."""
-MAX_CITED = 80
+MAX_IN_A_SENTENCE = 80
 
 
 def wrong_customers(briefing: ResolvedBriefing) -> Iterator[Fault]:
@@ -101,5 +101,5 @@ def _stranger(statements: Statements, clause: Clause, span: Span, cited: Dossier
     if not words or any(words <= each.words for each in (cited, *cited.parents)):
         return None
     others = [c.record for other in clause.sentence.clauses for c in other.citations if c.record]
-    in_sentence = families(filter(None, map(statements.dossiers.of, others[:MAX_CITED])))
+    in_sentence = families(filter(None, map(statements.dossiers.of, others[:MAX_IN_A_SENTENCE])))
     return None if stranger in in_sentence else stranger

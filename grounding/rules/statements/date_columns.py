@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
-from grounding.evidence.dates import Mention, dates_told, day_of, spoken
+from grounding.evidence.dates import Mention, dates_told, day_of, nearest, spoken
 from grounding.evidence.dossiers import Dossier, in_order
 from grounding.evidence.english import GRAMMAR, NUMBER, WORD, number_value, stem, stems, word_set
+from grounding.evidence.matching import MAX_SHARERS
 from grounding.evidence.statements import Statements
 from grounding.kinds import Kind
 from grounding.records.values import as_dates
@@ -109,15 +110,18 @@ def _has_another_source(
     words = clause.stems - column.dossier.title_stems
     # A table that opens with the day lists what is to be done, whatever its record's own date.
     is_scheduled = clause.sentence.is_row and clause is clause.sentence.clauses[0]
-    is_cited = any(other.citations for other in clause.sentence.clauses)
-    is_a_deadline = "due" in column.meaning and not is_cited
+    cited = statements.reader.citations_in(clause.sentence.block.span)[:MAX_SHARERS]
+    is_cited = any(c.record and c.record.identity == column.dossier.record.identity for c in cited)
+    # Notes are full of other things that are still to come.
+    coming = (nearest(day, statements.today) for day in told.days if statements.today)
+    is_coming = any(when and statements.today and when >= statements.today for when in coming)
+    may_be_a_step = is_coming and (is_scheduled or ("due" in column.meaning and not is_cited))
     is_reported = not {"said", "says", "promised", "told"}.isdisjoint(clause.words)
     for entry in statements.entries_for(clause):
         if not told.days.isdisjoint(entry.days):
             is_same_sense = not column.meaning.isdisjoint(WORD.findall(str(entry).lower()))
             is_anothers = entry.passage is None and entry not in column.dossier.columns
-            is_retold = not entry.is_field and (is_reported or is_scheduled or words & entry.stems)
-            is_same_sense |= is_a_deadline and not entry.is_field and " by " in entry.text
+            is_retold = not entry.is_field and (is_reported or may_be_a_step or words & entry.stems)
             if is_same_sense or is_anothers or is_retold:
                 return True
     return False

@@ -19,8 +19,8 @@ from grounding.evidence.dates import (
 )
 from grounding.evidence.dossiers import MAX_ENTRIES, Dossier, families, in_order
 from grounding.evidence.english import is_past, word_set, words_of
+from grounding.evidence.entries import Entry
 from grounding.evidence.matching import MAX_SHARERS
-from grounding.evidence.passages import Entry
 from grounding.evidence.retelling import topic_of
 from grounding.evidence.statements import Statements
 from grounding.evidence.worth import totals_of
@@ -32,6 +32,7 @@ from grounding.rules.statements.plans import against_a_plan
 from grounding.rules.statements.telling import misplaced, misstated, names_of, told_otherwise
 
 _FIGURES = re.compile("[0-9](?:[-/][0-9]|\\.[0-9]{1,2}\\.[0-9]|st|nd|rd|th)")
+_NTH = re.compile("the ([0-9]+[a-z]{2})")
 _FUTURE = word_set("is are will ll expected expects booked scheduled")
 _OWN_TODAY = re.compile(r"(?i)\b(?:today|yesterday|tomorrow|tonight|this (?:morning|afternoon))\b")
 """Without its own date, a note with one of these counts from a day that we do not know."""
@@ -160,6 +161,8 @@ def _against_a_note(
     if is_a_date and score < 1 and not told.days.isdisjoint(general.days):
         return None
     entries = statements.entries_for(clause)
+    if (nth := _NTH.fullmatch(written)) and any(f" {nth[1]}" in entry.text for entry in entries):
+        return None  # "The 15th of each month" is no date, and is retold as one.
     elsewhere = [entry for entry in entries if not told.days.isdisjoint(entry.days)]
     if elsewhere:
         # A field of the record has the day, but the note that the clause retells has another.

@@ -8,7 +8,7 @@ from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import MAX_ENTRIES, families
 from grounding.evidence.english import stem, stems_of, words_of
-from grounding.evidence.passages import Entry, read_once
+from grounding.evidence.entries import Entry, read_once
 from grounding.evidence.people import Name, given_names, names_in
 from grounding.evidence.retelling import MAX_ALIKE, MAX_DETAILS, topic_of
 from grounding.kinds import Kind
@@ -141,7 +141,7 @@ def _is_someone(briefing: ResolvedBriefing, word: str) -> bool:
         word in general.words
         and any(
             name.words[0] == word and len(name.words) == 2
-            for note in general.entries[:MAX_ALIKE]
+            for note in general.entries[:MAX_ENTRIES]
             for name in _named_in(note)
         )
     )

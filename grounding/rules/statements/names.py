@@ -20,11 +20,11 @@ _FIRMS = word_set(
 _EVERYONES = word_set(
     """slack zoom teams outlook excel gmail google microsoft salesforce zendesk jira hubspot
     servicenow redmine whatsapp linkedin docusign fedex dhl english christmas easter thanksgiving
-    eve halloween juneteenth eastern pacific central european american british wi fi"""
+    halloween juneteenth eastern pacific central european american british wi fi"""
 )
 """Names that a model may use without being given them."""
 _TITLED = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof)\.? $")
-_POSSESSED = re.compile(r"['’]s \w+$")
+_POSSESSED = re.compile(r"['’]s \w+(?:[ie]an|ish|ese|ic)$")
 """In "Luca's Umbrian lead", only Luca is a name."""
 _GREETING = re.compile(
     r"(?i)\b(?:morning|afternoon|hi|hello|hey|dear|thanks|luck|job|work|done|day|regards|cheers|best"
@@ -39,7 +39,7 @@ def unsourced_names(briefing: ResolvedBriefing) -> Iterator[Fault]:
     for name in statements.names:
         if _is_only_words(briefing, name):
             continue
-        own = name.words[: -1 if _POSSESSED.search(briefing.document[name.span]) else None]
+        own = name.words[:-1] if _ends_in_an_adjective(briefing, name) else name.words
         unknown = [w for w in own if w not in greeted and not _is_known(briefing, w)]
         if not (unknown and (clause := statements.clause_at(name.span.start))):
             continue
@@ -53,9 +53,15 @@ def unsourced_names(briefing: ResolvedBriefing) -> Iterator[Fault]:
             yield misstated(briefing, Kind.UNSOURCED_NAME, name.span, message)
 
 
+def _ends_in_an_adjective(briefing: ResolvedBriefing, name: Name) -> bool:
+    return bool(_POSSESSED.search(briefing.document[name.span]))
+
+
 def _is_only_words(briefing: ResolvedBriefing, name: Name) -> bool:
     """Such as a heading's."""
     start = name.span.start
+    if name.words[1:] and name.words[-1] == "eve":
+        return True
     return (
         given_names().isdisjoint(name.words)
         and all(map(is_everyday, name.words))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import Dossier, families, in_order
-from grounding.evidence.english import stems
+from grounding.evidence.english import stems, word_set
 from grounding.evidence.everyday import is_everyday
 from grounding.evidence.matching import NOBODY, Subject
 from grounding.evidence.people import Name, given_names
@@ -17,6 +17,8 @@ from grounding.rules.statements.doers import in_anothers_place
 from grounding.rules.statements.telling import misplaced
 
 _EMPLOYER = re.compile(r" (?:at|of|from) \0?((?:[A-Z]\S* ?){1,4})")
+_TASKS = word_set("asking calling chasing emailing phoning reminding ringing sending telling")
+"""As in a list of things to do."""
 _APART = re.compile(r"\b(?:and|or|than|like|before|after)\b")
 
 
@@ -85,7 +87,7 @@ def _other_person(
             yield Agreement(name.span)
         return
     # "Send Ray" is the model's own idea.
-    is_told = clause.is_fact and not clause.words[0].endswith("ing")
+    is_told = clause.is_fact and clause.words[0] not in _TASKS
     if not (words and (is_told or clause.words[0] == "until")):
         return
     holders = statements.holders_of_word(first)

@@ -2,21 +2,20 @@
 
 import re
 from datetime import date
-from itertools import pairwise
 from operator import attrgetter
 
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dates import Day, Mention, day_of, nearest
 from grounding.evidence.english import is_past, word_set
-from grounding.evidence.passages import Entry
+from grounding.evidence.entries import Entry
 from grounding.evidence.retelling import echoes
 from grounding.kinds import Kind
 from grounding.rules.fault import Fault
 from grounding.rules.statements.telling import told_otherwise
 
 _PLANNED = word_set("booked scheduled expected planned dated held promised needed returned")
-_PASSIVE = {"told": ("was", "were", "been")}
+_STILL_TO_COME = re.compile(r"\b(?:be \w+|(?:was|were|been) told)\b")
 """She "was told Friday" is of a coming day, as what will "be filed" is."""
 _ANOTHER_DAY = re.compile(r"\b(?:next|following) (?:day|morning)|\bdays? (?:after|before|later)")
 _NO_COMING_DAY = re.compile(
@@ -59,10 +58,8 @@ def against_a_plan(
 
 
 def _coming_days(clause: Clause, told: Mention, today: date) -> set[Day]:
-    is_over = told.form == "weekday" and any(
-        is_past(word) and word not in _PLANNED and before not in _PASSIVE.get(word, ("be",))
-        for before, word in pairwise(["", *clause.words])
-    )
+    words = set(_STILL_TO_COME.sub("", " ".join(clause.words)).split())
+    is_over = told.form == "weekday" and any(map(is_past, words - _PLANNED))
     if (
         is_over
         or _ANOTHER_DAY.search(clause.text)

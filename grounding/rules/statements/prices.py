@@ -7,8 +7,8 @@ from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import MAX_ENTRIES, families
 from grounding.evidence.english import stem
+from grounding.evidence.entries import Entry, read_once
 from grounding.evidence.matching import Subject
-from grounding.evidence.passages import Entry, read_once
 from grounding.evidence.retelling import MAX_DETAILS, echoes, topic_of
 from grounding.evidence.worth import totals_of
 from grounding.kinds import Kind

@@ -9,7 +9,7 @@ from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import MAX_ENTRIES, families, in_order
 from grounding.evidence.english import stem, stems, stems_of, word_set
-from grounding.evidence.passages import Entry
+from grounding.evidence.entries import Entry
 from grounding.evidence.statements import Statements
 from grounding.evidence.synonyms import alike
 from grounding.evidence.worth import totals_of
@@ -36,12 +36,17 @@ _NOT_MADE = re.compile(
 _MADE = "promis|offer|agree|approv|issu|confirm|waived|refunded|credited"
 _PLEDGED = re.compile(
     r"(?i)promis|offer|agree|waiv|refund|credit|commit|guarant|assur|\btold|reimburs|goodwill|pledg"
-    r"|\bsaid (?:I|we)\b"
+    r"|\bsaid (?:I|we)(?: would|['’]d) (?!not)"
 )
 _INTENDED = re.compile(
     r"(?i)\b(?:will|would|shall|due|owed?|by|to)\b|['’]ll\b|schedul|book|arrang|approv|confirm|sent|issu"
 )
+_GRANTED = re.compile(
+    r"(?i)free|no (?:extra )?(?:charge|cost)|\b(?:will|we|our|us)\b|loan|discount|% off|half"
+)
+_REFUSED = re.compile(r"(?i)\b(?:we|I) (?:cannot|can['’]t|won['’]t|(?:will|would) not)\b")
 _ASKED = re.compile(r"(?i)\b(?:whether|asked|asks|asking|wants|request\w*|demand\w*)\b")
+_OF_THE_SUM = re.compile("(?:agreed|offered)(?: to (?!waive|refund|credit|cover)[a-z]+)?")
 _FREE = stem("free")
 _NO_CHARGE = re.compile("no (?:extra )?(?:charge|cost)")
 _REDUCED = re.compile("half[ -](?:price|off)|per cent off|% off")
@@ -110,11 +115,11 @@ def _is_ours(statements: Statements, clause: Clause, match: re.Match[str]) -> bo
 
 def _is_the_record_itself(briefing: ResolvedBriefing, clause: Clause, promise: Span) -> bool:
     """As in "the $900 we agreed to lend", where that is what the record is worth."""
+    if not _OF_THE_SUM.fullmatch(briefing.document[promise]):
+        return False
     worth = sorted(value for d in clause.subject for value in totals_of(d.record).values())
-    return any(
-        rounds_from(amount, worth)
-        for amount in briefing.sums_in(Span(clause.span.start, promise.start))
-    )
+    before = briefing.sums_in(Span(clause.span.start, promise.start))[-1:]
+    return any(rounds_from(amount, worth) for amount in before)
 
 
 def _words(text: str) -> frozenset[str]:
@@ -138,7 +143,11 @@ def _bears_out(entry: Entry, told: frozenset[str], thing: frozenset[str]) -> boo
     if conceded:
         if thing and thing.isdisjoint(has) and _FREE in told and _FREE not in has:
             return False  # A fee that was waived is no free delivery.
-        return not _ASKED.search(text) or bool(re.search(_MADE, text, re.IGNORECASE))
+        if re.search(_MADE, text, re.IGNORECASE):
+            return True
+        return not (_ASKED.search(text) or _REFUSED.search(text)) and bool(
+            _PLEDGED.search(text) or _GRANTED.search(text)
+        )
     # The same promise is often retold in other words, so any promise bears out a harmless one.
     return bool(
         _PLEDGED.search(text)

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.english import WORD, stems_of
-from grounding.evidence.passages import Entry
+from grounding.evidence.entries import Entry
 from grounding.evidence.statements import Statements
 from grounding.kinds import Kind
 from grounding.markup.document import Span
@@ -39,7 +39,7 @@ _SUGGESTED = re.compile(
     r"|entitled|named|article|search\w*|mark|draft|(?<!the )message|pitch|talking|angle)\b"
     r"|^\W*(?:to|for) |\b(?:the|an?|any) $"
 )
-_HERS = ("say", "write")
+_SPOKEN_OR_SUGGESTED = ("say", "write")
 _PROPOSED = re.compile(
     r"(?i)\b(?:try|could|might|can|way to|worth|consider) (?:saying|put|ask|add)"
 )
@@ -48,7 +48,7 @@ _WORDING = re.compile(
 )
 _REPORTS = re.compile(r"\b(?:was|left|kept) [^:(]*+[:(] ?$")
 """As in "Warren was blunt:"."""
-_SOMEONE = re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er)\b")
+_THIRD_PERSON = re.compile(r"\b(?:[Ss]?[Hh]e|[Hh]is|[Hh]er)\b")
 _TO_A_CUSTOMER = re.compile(
     r"(?i)\byour\b|\b(?:I|we)['’](?:ll|m|re)\b(?!.* (?:my|our|another) )|\?"
 )
@@ -79,7 +79,11 @@ def _is_in_a_mouth(statements: Statements, clause: Clause, span: Span) -> bool:
     after = text[span.end + 1 : min(opening.span.end, span.end + 60)]
     spoken = max((match.end() for match in _SPOKEN.finditer(before)), default=0)
     # In "she rang to say", the verb is hers.
-    suggested = (m for m in _SUGGESTED.finditer(before) if m[0] not in _HERS or m.end() != spoken)
+    suggested = (
+        m
+        for m in _SUGGESTED.finditer(before)
+        if m[0] not in _SPOKEN_OR_SUGGESTED or m.end() != spoken
+    )
     if any(match.end() >= spoken - 2 for match in suggested):
         return False
     if _PROPOSED.search(before):
@@ -94,7 +98,7 @@ def _is_in_a_mouth(statements: Statements, clause: Clause, span: Span) -> bool:
     earlier = text[max(sentence.block.span.start, span.start - 120) : span.start]
     if not WORD.search(before) and _SUGGESTED.search(earlier):
         return False
-    if _REPORTS.search(before) and (is_named or _SOMEONE.search(before)):
+    if _REPORTS.search(before) and (is_named or _THIRD_PERSON.search(before)):
         return True
     is_addressed = _TO_A_CUSTOMER.search(statements.reader.document[span])
     return clause.is_fact and not (is_addressed and (before.endswith(": ") or not is_named))

@@ -8,7 +8,7 @@ from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import MAX_ENTRIES, Dossier, families, with_parents
 from grounding.evidence.english import stem
-from grounding.evidence.passages import Entry, read_once
+from grounding.evidence.entries import Entry, read_once
 from grounding.evidence.retelling import echoes
 from grounding.evidence.statements import Statements
 from grounding.evidence.synonyms import alike
@@ -81,9 +81,7 @@ def _misplaced(
         or any(_may_mean(statements, clause, h) for h in holders)
     ):
         return
-    if _retells_its_note(statements, clause, amount, holders) or statements.tell_of(
-        holders, clause.subject
-    ):
+    if _retells_its_note(statements, clause, amount, holders):
         return
     if families(clause.subject).isdisjoint(holders) or _displaces_one(briefing, clause, amount):
         yield misplaced(briefing, amount.span, holders, clause.subject)
@@ -92,9 +90,15 @@ def _misplaced(
 def _retells_its_note(
     statements: Statements, clause: Clause, amount: Amount, holders: list[Dossier]
 ) -> bool:
-    """A note on one record may go on to another matter."""
+    """A note on one record may go on to another matter, or another customer."""
     words = frozenset().union(*(other.stems for other in clause.sentence.clauses))
     notes = [entry for holder in holders for entry in holder.entries[:MAX_ENTRIES]]
+    names = frozenset().union(*(d.title_stems for d in with_parents(clause.subject) if d.is_party))
+    near = families(clause.subject)
+    named = echoes(names, notes, priced_in) if near.isdisjoint(holders) else []
+    theirs = (echo.sentence for values, echo in named if rounds_from(amount, values))
+    if any(statements.matcher.named_in(sentence) & near for sentence in theirs):
+        return True
     found = echoes(words - statements.matcher.name_stems, notes, priced_in)
     own = frozenset().union(*(dossier.own_stems for dossier in with_parents(clause.subject)))
     return any(

@@ -209,6 +209,14 @@ FORMATS = {
     "log by priority": as_logged("<134>1 {date}T09:00:00Z desk01 sync - -"),
     "log by host": as_logged("desk01 sync[44]: {date} 09:00"),
     "log with headed notes": _each("{date} 09:00 re {number} {subject} ({state}), {shop}\n{note}"),
+    "log with no time": _each("INFO:desk.sync:{number} {subject} {shop} {date}: {note}"),
+    "log in seconds": _each("1804500000.123 {number} {subject} {shop} {date}: {note}"),
+    "log with bars": _each("{date} 09:00 | {number} | {subject} | {shop}\n{note}"),
+    "log with the number last": _each(
+        "{date} 09:00 Tessa\n{subject}, {shop}\n{note}\nRef: {number}"
+    ),
+    "xml with a key's id": as_xml().replace("<number>", '<number id="7">'),
+    "csv with rich text": as_csv().replace("Done.", "<p>Done.</p>"),
     "logfmt": as_logfmt(),
     "json lines": as_json_lines(),
     "xml attributes": as_xml_attributes(),

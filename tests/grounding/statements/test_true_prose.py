@@ -10,6 +10,8 @@ HEADED = "09/03/2027 13:15 - Hugo Marsh re TK5002\nPricing: the crane rate is st
 FAIR = "On TK5002, Omar has fair staff to pay on 23 March."
 STAFF = "Colleagues: Carmen Diaz (billing), Sione Tupou (workshop)."
 JIBE = "your people could not mend a pump"
+REFUSED = "TK5002: I said we cannot refund it."
+QUARTER = "a quarter of a million dollars"
 RENT = "TK5002: $400 received. Omar will pay the remaining $290 of $690."
 
 TRUE = [
@@ -55,8 +57,11 @@ TRUE = [
     ("TK5002: $290 paid, and a $35 fee.", "TK5002 is owed $360: $290 plus two fees of $35."),
     ("TK5002: Omar cuts from 55 seats to 45.", "On TK5002, Omar drops ten seats."),
     ("[2027-03-09] TK5002: Sofia's fix.", "The lamps are working after Sofia's fix on Tuesday."),
+    ("TK5002: Omar wants it on the 15th of the month.", "On TK5002, Omar asked for the 15th."),
+    ("TK5002: 16 or 18 March.", "On TK5002, he picks Monday or Thursday of next week."),
+    ("TK5002: Quillon still owes $3,480.", "On the forks, $3,480 is unpaid."),
     ("", "PO7003 is the $960 we agreed to lend."),
-    ("", "Quillon is worth over a quarter of a million dollars."),
+    ("Quillon: $262,000 a year.", "Quillon is worth over a quarter of a million dollars."),
     ("TK5001: Lorraine decides.", "Next: calling Omar on the lamps, asking Lorraine to decide."),
 ]
 FALSE = [
@@ -76,6 +81,18 @@ FALSE = [
     ("", "Ask Irene (omar@velodrome.example).", "misplaced_detail: omar@velodrome.example"),
     ("", f'Omar was blunt: "{JIBE}"', f"unsourced_quotation: {JIBE}"),
     ("", f'Omar phoned twice to say, "{JIBE}"', f"unsourced_quotation: {JIBE}"),
+    ("", "On PO7003 ($960) we waived the fee.", "unsourced_promise: waived the fee"),
+    (REFUSED, "On TK5002, we promised a refund.", "unsourced_promise: promised a refund"),
+    ("", "Chase TK5004: no further progress since Monday.", "closed_case: TK5004"),
+    ("", "TK5001 comes first. The parts are $185.", "misplaced_detail: $185"),
+    ("", "| Due | Ticket |\n|---|---|\n| March 5 | TK5002 |", "wrong_value: March 5"),
+    ("TK5002: Irene recommended us.", "TK5001 costs $185.", "misplaced_detail: $185"),
+    ("", "On TK5001, Gareth found nine forks that could crack.", "wrong_count: nine"),
+    ("", "On TK5001, Gareth inspected nine more forks.", "wrong_count: nine"),
+    ("TK5002: Omar phoned twice.", "TK5002 needs a $370 pump.", "unsourced_detail: $370"),
+    ("TK5002: lamps are 50% dimmer.", "TK5002 needs a $915 pump.", "unsourced_detail: $915"),
+    ("", "TK5001 needs another $3,470.50 part.", "unsourced_detail: $3,470.50"),
+    ("", f"PO7001 totals {QUARTER}.", f"unsourced_detail: {QUARTER}"),
     ("", "Omar is still waiting on TK5004, no work has started.", "closed_case: TK5004"),
     ("", "TK5004 has had no call back.", "closed_case: TK5004"),
     ("", "Chase TK5004 before the shop closes.", "closed_case: TK5004"),
