@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from grounding.check import Examination
 from grounding.display.cards import card_for
-from grounding.display.quoting import Quoter
+from grounding.display.quoting import MAX_QUOTES, Quoter
 from grounding.display.sentences import agreeing, as_read, number_at
 from grounding.display.shared_words import terms_of
 from grounding.display.stored import Evidence, Quote, SentenceEvidence
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Sentence
 from grounding.evidence.dossiers import Dossier, in_order
+from grounding.kinds import Kind
 from grounding.markup.document import Span
 from grounding.records.record import Record
 
@@ -37,7 +38,9 @@ def gather_evidence(examination: Examination) -> Evidence | None:
             findings[number].append(position)
     for span in agreeing(examination):
         agreed[number_at(spans, span.start)].append(document.words(span))
-    gatherer, sentences = _Gatherer(briefing), []
+    wrong = (f for found in examination.faults for f in found if f.kind is Kind.WRONG_VALUE)
+    misstated = {spans[number_at(spans, fault.spans[0].start)] for fault in wrong}
+    gatherer, sentences = _Gatherer(briefing, misstated), []
     for number, span in enumerate(spans):
         has_room = number < MAX_SENTENCES and gatherer.room > 0
         behind = gatherer.behind(span) if has_room else _Behind((), None, False)
@@ -60,12 +63,14 @@ class _Behind(NamedTuple):
 class _Gatherer:
     """Numbers the records and the quotes, so that each is stored once."""
 
-    def __init__(self, briefing: ResolvedBriefing) -> None:
+    def __init__(self, briefing: ResolvedBriefing, misstated: set[Span]) -> None:
         self.briefing, self.quoter = briefing, Quoter(briefing.statements)
         self.records: dict[tuple[str, str], tuple[Record, int]] = {}
         self.quotes: dict[tuple[str, str], int] = {}
         self.room = MAX_QUOTED_CHARACTERS
         self._uncited = briefing.statements.reader.uncited
+        self._misstated = misstated
+        self._doubted = {clause.sentence for clause in briefing.unsupported}
         self._subjects: dict[Hashable, tuple[list[Dossier], list[Record]]] = {}
 
     def behind(self, span: Span) -> _Behind:
@@ -79,9 +84,15 @@ class _Gatherer:
             records = list({record.identity: record for record in (*cited, *meant)}.values())
         if is_unsure := not records and 0 < len(subject) <= MAX_RECORDS:
             records = [dossier.record for dossier in subject]
+        quotes = self.quoter.quotes(terms, subject)
+        if span in self._misstated:  # A wrong value shares nothing with the right one.
+            rows = [row for d in subject[:1] if not d.is_party for row in self.quoter.row_of(d)]
+            quotes = list(dict.fromkeys([*rows, *quotes]))[:MAX_QUOTES]
+        if clause and clause.sentence in self._doubted:  # To judge it, one must see what is known.
+            quotes = list(dict.fromkeys([*quotes, *self.quoter.last_notes(subject)]))[:MAX_QUOTES]
         return _Behind(
             tuple(map(self._record_number, records[:MAX_RECORDS])),
-            tuple(map(self._quote_number, self.quoter.quotes(terms, subject))),
+            tuple(map(self._quote_number, quotes)),
             is_unsure,
         )
 

@@ -64,10 +64,20 @@ class Quoter:
         # Two words may be chance where the subject has notes of its own.
         least = 3 if own else 2
         if len(rest) >= least and (room := MAX_QUOTES - len(chosen)):
-            places = self.statements.concordance.likeliest(rest, MAX_WEIGHED)
+            places = self.statements.concordance.likeliest(rest, MAX_WEIGHED, self._names)
             others = [piece for place in places for piece in self._at(place)]
             chosen += self._cover(rest, others, least, room)[0]
         return [(self._caption(piece.passage), piece.around(terms)) for piece in chosen]
+
+    def row_of(self, dossier: Dossier) -> list[tuple[str, str]]:
+        """Its own fields, as the input gave them."""
+        rows = [piece for piece in self._of_dossier(dossier) if piece.is_row][:1]
+        return [(self._caption(row.passage), row.around(frozenset())) for row in rows]
+
+    def last_notes(self, subject: Iterable[Dossier]) -> list[tuple[str, str]]:
+        """Captions and texts, whatever their words."""
+        notes = [p for d in subject if not d.is_party for p in self._of_dossier(d) if not p.is_row]
+        return [(self._caption(note.passage), note.around(frozenset())) for note in notes[-2:]]
 
     def _cover(
         self, terms: frozenset[str], pieces: list[_Piece], least: int, room: int

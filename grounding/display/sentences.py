@@ -6,8 +6,7 @@ from operator import attrgetter
 from grounding.check import Examination
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import BLANK, trimmed
-from grounding.evidence.support import unsupported
-from grounding.markup.document import Document, Span
+from grounding.markup.document import Cover, Document, Span
 from grounding.markup.folding import readable
 
 _END = attrgetter("end")
@@ -20,10 +19,12 @@ def number_at(sentences: list[Span], position: int) -> int:
 
 
 def agreeing(examination: Examination) -> list[Span]:
-    """A detail that two rules compared is one."""
+    """A detail that two rules compared is one, and none agrees among words with no source."""
     spans: list[Span] = []
+    doubted = examination.briefing and examination.briefing.unsupported
+    in_doubt = Cover(len(examination.document.text), [clause.span for clause in doubted or ()])
     for span in sorted(examination.agreed):
-        if not spans or spans[-1].end <= span.start:
+        if (not spans or spans[-1].end <= span.start) and not in_doubt.touches(span):
             spans.append(span)
     return spans
 
@@ -35,7 +36,7 @@ def unsourced(briefing: ResolvedBriefing) -> list[Span] | None:
         return None
     spans: list[Span] = []
     before = None
-    for clause in unsupported(statements):
+    for clause in briefing.unsupported:
         goes_on = before is clause.sentence and spans[-1].end == clause.span.start
         spans.append(Span(spans.pop().start, clause.span.end) if goes_on else clause.span)
         before = clause.sentence

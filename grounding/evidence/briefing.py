@@ -8,13 +8,14 @@ from grounding.citations.citation import Citation
 from grounding.citations.foreign_ids import ForeignId
 from grounding.citations.resolver import Resolver
 from grounding.evidence.amounts import Amount, amounts_in
-from grounding.evidence.clauses import BLANK, ClauseReader, trimmed
+from grounding.evidence.clauses import BLANK, Clause, ClauseReader, trimmed
 from grounding.evidence.contacts import email_addresses, foreign_numbers, phone_numbers
 from grounding.evidence.dossiers import Dossiers
 from grounding.evidence.given import Given
 from grounding.evidence.pairing import Pairing
 from grounding.evidence.passages import Passages
 from grounding.evidence.statements import Statements
+from grounding.evidence.support import unsupported
 from grounding.evidence.totals import Totals
 from grounding.lazy import cached_property
 from grounding.markup.document import Cover, Document, Link, Span
@@ -97,6 +98,10 @@ class ResolvedBriefing:
     @cached_property
     def totals(self) -> Totals:
         return Totals(self.statements, self.sums)
+
+    @cached_property
+    def unsupported(self) -> list[Clause]:
+        return unsupported(self.statements) if self.given.is_complete else []
 
     def is_own(self, case: Record) -> bool:
         """Whether one of the reps has it."""

@@ -38,11 +38,10 @@ class Concordance:
         entries = (entry for place in sorted(places) for entry in self.entries_at(place))
         return {entry: shared for entry in entries if (shared := words & entry.stems)}
 
-    def likeliest(self, words: frozenset[str], count: int) -> list[int]:
-        """The first place that has all of these stems, or else the places of the rarest."""
+    def likeliest(self, words: frozenset[str], count: int, names: frozenset[str]) -> list[int]:
+        """The first place with all of these, unless all are `names`, or those of the rarest."""
         by_rarity = sorted(self._holders_of(words), key=len)
-        if len(by_rarity) > 1:
-            held = self._holders.keys() & words
+        if len(by_rarity) > 1 and not (held := self._holders.keys() & words) <= names:
             for place in by_rarity[0]:
                 if held <= self._stems[place]:
                     return [place]

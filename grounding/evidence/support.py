@@ -8,10 +8,13 @@ from collections.abc import Container
 from itertools import pairwise
 
 from grounding.evidence.clauses import Clause
-from grounding.evidence.english import is_past, stem, stems, word_set
+from grounding.evidence.english import is_past, stem, stems, stems_of, word_set
+from grounding.evidence.entries import Entry, read_once
 from grounding.evidence.statements import Statements
 from grounding.evidence.synonyms import alike
 
+_DENIED = re.compile(r"(?:\b[Nn]ot|n['’]t|\bnever) (?:yet )?(?:been )?(?:yet )?([a-z]+)")
+_PENDING = word_set("to be needs need until before yet")
 _DIGIT = re.compile("[0-9]")
 _BEFORE_AN_ADJECTIVE = word_set("the an is are still his her their your")
 
@@ -28,8 +31,28 @@ def unsupported(statements: Statements) -> list[Clause]:
         if not (reading.is_about_nothing and statements.concordance.has_all(reading.stems))
         for clause in reading.clauses
         if not past.isdisjoint(clause.words)
-        if _tells_an_event(clause) and _lacks_a_source(statements, clause)
+        if (_tells_an_event(clause) and _lacks_a_source(statements, clause))
+        or _is_only_denied(statements, clause)
     ]
+
+
+def _is_only_denied(statements: Statements, clause: Clause) -> bool:
+    """As "is confirmed" is, by notes that say no more than "not confirmed"."""
+    if not (clause.is_fact and clause.is_sure and _PENDING.isdisjoint(clause.words)):
+        return False
+    entries = statements.entries_for(clause)
+    notes = [e for e in entries if not e.is_field and len(clause.stems & e.stems) > 1]
+    for verb in stems(filter(is_past, clause.words)):
+        having = [note for note in notes if verb in note.stems]
+        if having and all(verb in _denied_in(note) for note in having):
+            return True
+    return False
+
+
+@read_once
+def _denied_in(note: Entry) -> frozenset[str]:
+    """The stems that it has only after a "not"."""
+    return stems(_DENIED.findall(note.text)) - stems_of(_DENIED.sub("", note.text))
 
 
 def _tells_an_event(clause: Clause) -> bool:

@@ -22,6 +22,7 @@ _IN_THE_PRESENT = re.compile(rf"\b(?:is|are|remains?|marked|as) {_ADVERB}$")
 _AS_A_LABEL = re.compile(r"(?:^\W*|[:(] ?)$")
 _DONE_BY_ITSELF = re.compile(rf"\bha(?:s|ve) {_ADVERB}$")
 _IN_THE_PAST = re.compile(rf"\b(?:was|were|ha(?:s|ve)(?: {_ADVERB}been)?) {_ADVERB}$")
+_TOOK_OVER = re.compile(rf"(?:['’](?:s|ve)| ha(?:s|ve))? {_ADVERB}(?:taken|took) over")
 _WHEN = CALENDAR | word_set("on last this earlier")
 
 
@@ -46,6 +47,8 @@ def _change(briefing: ResolvedBriefing, fault: Fault) -> tuple[Span, str] | None
         return None
     span, right = fault.spans[0], fault.about.text
     told, clause = briefing.document.words(span), briefing.statements.clause_at(span.start)
+    if took_over := _TOOK_OVER.match(briefing.document.text, span.end):
+        return Span(span.start, took_over.end()), f"{right} owns"
     is_an_event = told.lower() in briefing.statements.choices.phrases and is_past(told.lower())
     if not (clause and is_an_event):
         return span, right

@@ -13,6 +13,7 @@ from grounding.kinds import Kind
 from grounding.markup.document import Span
 from grounding.records.record import Record
 from grounding.rules.fault import Fault
+from grounding.rules.right_values import with_right_value
 from grounding.wording import shortened
 
 _BY_COMPARISON = re.compile(
@@ -28,7 +29,8 @@ def unsourced_details(briefing: ResolvedBriefing) -> Iterator[Fault]:
     known, document = Known(briefing.given, {r for _, r in briefing.cited}), briefing.document
     for span, what, identity in _unsourced(briefing, known):
         if not briefing.references.touches(span):
-            yield _fault(what, identity, document.words(span), span)
+            fault = _fault(what, identity, document.words(span), span)
+            yield with_right_value(briefing, fault, what in ("phone number", "email address"))
     for link in document.links:
         scheme, _, target = unquote(link.target).partition("?")[0].partition(":")
         if scheme.lower() in ("mailto", "tel"):

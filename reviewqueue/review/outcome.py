@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from django.contrib import messages
 from django.http import HttpRequest
 
-from grounding import Finding, LimitExceeded, Report, by_cause, shortened
+from grounding import MISSTATEMENTS, Finding, LimitExceeded, Report, by_cause, shortened
 from reviewqueue.briefings.actions.errors import Refused, Repeated
 from reviewqueue.briefings.changes import compare
 from reviewqueue.briefings.models import Briefing, Check, Decision, Status
@@ -53,7 +53,10 @@ def _name(cause: list[Finding]) -> str:
     lead = cause[0]
     if len(cause) > 1 and lead.cause and lead.cause.label:
         return f"{len(cause)} {lead.kind.plural}"
-    return f"{lead.kind.label} {shortened(lead.topic or lead.text, 60)}"
+    name = shortened(lead.topic or lead.text, 60)
+    return (
+        f"{lead.kind.label} “{name}”" if lead.kind in MISSTATEMENTS else f"{lead.kind.label} {name}"
+    )
 
 
 def tell_if_cancelled(request: HttpRequest, decision: Decision | None) -> None:

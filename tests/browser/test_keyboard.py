@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from reviewqueue.briefings.actions import decide
+from reviewqueue.briefings.actions import decide, revise
 from tests.browser.pages import assert_usable, expect_status, press_and_follow, stored
 from tests.support import texts
 
@@ -68,6 +68,17 @@ def test_the_undo_key_on_a_decided_briefing_means_that_briefing(visit, manager, 
     press_and_follow(page, "u")
     expect_status(page, "Ready")
     assert (stored(first).status, stored(last).status) == ("ready", "approved")
+
+
+def test_the_undo_key_leaves_an_approval_alone_once_this_briefing_has_changed(visit, admin, store):
+    approved, other = store(texts.CLEAN), store(texts.CLEAN, recipient="8")
+    decide.approve(admin, approved, approved.latest_check)
+    page = visit(admin, other.get_absolute_url())
+    expect(page.locator('[data-key="u"]')).to_have_count(1)
+    revise.edit(admin, other, f"{texts.CLEAN} Soon.", 1)
+    page.reload()
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    expect(page.locator('[data-key="u"]')).to_have_count(0)
 
 
 def test_a_key_that_is_held_down_approves_one_briefing(visit, manager, store):

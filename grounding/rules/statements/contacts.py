@@ -62,6 +62,13 @@ def _is_a_third_partys(clause: Clause, holders: list[Dossier], written: str) -> 
     return any(name.lower() in said for name in names)
 
 
+def true_contact(clause: Clause, written: str) -> tuple[str, str] | None:
+    """Where its customer has just one such: what the record says, and the value to put in."""
+    customers = _customers(list(clause.subject))
+    right = _only_one(customers, written) if len(customers) == 1 else ""
+    return (f"{names_of(customers)}'s record has {right}", right) if right else None
+
+
 def _customers(dossiers: list[Dossier]) -> set[Dossier]:
     return {parent for dossier in dossiers for parent in dossier.parents or [dossier]}
 

@@ -99,10 +99,10 @@ def wrong_counts(briefing: ResolvedBriefing, told: list[CountTold]) -> Iterator[
         span = clause.at(*match.span("twice" if match["twice"] else "number"))
         if note:
             written = briefing.document.words(span)
-            message = f"The input has another count than {written}."
-            message += f" It says: {shortened(str(note), 200)}"
             is_plain = len(counts) == 1 and not (match["twice"] or match["of"])
             right = written_like(written, counts[0]) if is_plain else ""
+            message = f"The input counts {right.lower() or 'otherwise'}, not {written.lower()}."
+            message += f" It says: {shortened(str(note), 200)}"
             yield misstated(briefing, Kind.WRONG_COUNT, span, message, right)
         elif count in counts:
             yield Agreement(span)

@@ -103,7 +103,10 @@ def _against_input(
     score = max(shared.values(), default=0)
     dated = [shared[entry] for entry in shared if not days.isdisjoint(entry.days)]
     if dated:
-        return Agreement(told.span) if max(dated) >= score - 1 else None
+        # One shared word keeps the rule quiet, and is too little to say that the day agrees.
+        return (
+            Agreement(told.span) if max(dated) >= max(score - 1, min(len(words), 2) - 0.5) else None
+        )
     told, best = told._replace(days=days), max(shared, key=shared.__getitem__, default=None)
     fault = _against_a_note(briefing, clause, told, best, score)
     return None if not fault or _is_told_nearby(briefing, clause, words, told) else fault

@@ -37,6 +37,7 @@ _CUE_WORDS = word_set(
     owns yours"""
 )
 _WITH_SOMEONE = re.compile("with (?=[A-Z]|you)")
+_HANDED = word_set("handed transferred reassigned")
 _HEADER = re.compile(r"(?i)(?:case |ticket )?(?:owner|assignee|assigned(?: to)?|handler|agent|rep)")
 
 
@@ -105,4 +106,6 @@ def _compare(
         yield Agreement(span)
     else:
         message = f"{name_of(case)} is assigned to {owner or 'nobody'}, not to {told}."
-        yield misstated(briefing, Kind.WRONG_VALUE, span, message, right)
+        # With another name in it, "was handed to" would still tell of what did not happen.
+        is_an_event = not _HANDED.isdisjoint(clause.words)
+        yield misstated(briefing, Kind.WRONG_VALUE, span, message, "" if is_an_event else right)

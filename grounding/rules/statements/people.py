@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import Dossier, families, in_order
-from grounding.evidence.english import stems, word_set
+from grounding.evidence.english import stem, stems, word_set
 from grounding.evidence.everyday import is_everyday
 from grounding.evidence.matching import NOBODY, Subject
 from grounding.evidence.people import Name, given_names
@@ -60,8 +60,8 @@ def _contact(
     if not (subject := _subject_without(statements, clause, name, words)):
         return
     if any(first in dossier.words for dossier in families(subject)):
-        yield Agreement(name.span)
-    elif holders := statements.holders_of_word(first):
+        return  # It gets no mark: that she is their contact says nothing of what she did.
+    if holders := statements.holders_of_word(first):
         employer = _EMPLOYER.match(briefing.document.text, name.span.end, clause.span.end)
         is_placed = employer and statements.matcher.named_in(f" {employer[1]}")
         is_cell = clause.sentence.is_row and not words
@@ -83,7 +83,9 @@ def _other_person(
     """A technician or a supplier, who is in the notes on some records."""
     statements, first, subject = briefing.statements, name.words[0], clause.subject
     if known := [d for d in in_order(statements.scope_of(clause)) if first in d.words]:
-        if first in given_names() or _has_a_surname(first, known):
+        notes = (e for e in statements.entries_for(clause) if stem(first) in e.stems)
+        is_retold = any(not words.isdisjoint(note.stems) for note in notes)
+        if is_retold and (first in given_names() or _has_a_surname(first, known)):
             yield Agreement(name.span)
         return
     # "Send Ray" is the model's own idea.

@@ -51,6 +51,16 @@ def wrong_sums(briefing: ResolvedBriefing) -> Iterator[Outcome]:
 
 
 def _wrong_total(briefing: ResolvedBriefing, clause: Clause, amount: Amount) -> Fault | None:
+    if not (truth := true_total(briefing, clause, amount)):
+        return None
+    (stated, right), written = truth, briefing.document.words(amount.span)
+    return misstated(briefing, Kind.WRONG_VALUE, amount.span, f"{stated}, not {written}.", right)
+
+
+def true_total(
+    briefing: ResolvedBriefing, clause: Clause, amount: Amount
+) -> tuple[str, str] | None:
+    """Where it is told as its subject's total: what the record says, and the sum to put in."""
     is_cited = any(other.citations for other in clause.sentence.clauses)
     if len(clause.subject) != 1 or not (clause.is_fact and is_cited):
         return None
@@ -63,8 +73,7 @@ def _wrong_total(briefing: ResolvedBriefing, clause: Clause, amount: Amount) -> 
         return None
     [(column, value)], written = totals.items(), briefing.document.words(amount.span)
     right = re.sub(r"[0-9](?:[0-9,.' ]*[0-9])?(?:[kKmM]\b)?", f"{value:,.2f}", written, count=1)
-    message = f"{name_of(dossier)}'s {column.replace('_', ' ')} is {right}, not {written}."
-    return misstated(briefing, Kind.WRONG_VALUE, amount.span, message, right)
+    return f"{name_of(dossier)}'s {column.replace('_', ' ')} is {right}", right
 
 
 def _misplaced(

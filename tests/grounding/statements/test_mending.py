@@ -16,7 +16,11 @@ CORRECTED = [
     ("PO7001 {}.", "has already shipped", "is confirmed"),
     ("TK5001 is now {} at last.", "closed", "open"),
     ("The carbon forks are {}-priority job.", "a low", "an urgent"),
-    ("{} has taken over TK5001.", "Bruno", "Tessa Okoro"),
+    ("{} TK5001.", "Bruno has taken over", "Tessa Okoro owns"),
+    ("TK5001 is assigned to {}.", "Bruno", "Tessa Okoro"),
+    ("PO7001 comes to {}.", "$4,120.50", "$4,210.50"),
+    ("Ring Irene about the forks on {}.", "(312) 555-0199", "(312) 555-0111"),
+    ("Write to Omar at {}.", "omar@velodrom.example", "omar@velodrome.example"),
     ("TK5002 is due {}.", "Friday", "March 16"),
     ("| Ticket | Due |\n|---|---|\n| TK5003 | {} |", "Mar 18", "March 19"),
     ("PO7001 comes to {}.\n\nPO7002 comes to $1,830.", "$1,830", "$4,210.50"),
@@ -51,12 +55,20 @@ def test_a_correction_removes_the_finding_and_changes_nothing_else(desk, templat
 
 @pytest.mark.parametrize(
     "content",
-    ["You closed TK5001.", "TK5001 was closed by Irene.", "The forks are expected Friday."],
+    [
+        *("You closed TK5001.", "TK5001 was closed by Irene.", "The forks are expected Friday."),
+        *("TK5001 was handed to Bruno.", "TK5001 needs a $673 part."),
+    ],
 )
 def test_none_is_offered_that_would_be_nonsense_or_a_guess(desk, content):
     examination = desk(content)
     assert examination.report.findings
     assert offered(examination, FixKind.CHOICE) == offered(examination, FixKind.SAFE) == {}
+
+
+def test_an_invented_total_is_given_with_the_records_own(desk):
+    [finding] = desk("PO7001 comes to $4,120.50.").report.findings
+    assert finding.message.endswith("in a cited record. PO7001's total is $4,210.50.")
 
 
 def test_a_wrong_details_card_strikes_its_sentence_and_not_the_paragraph(desk):

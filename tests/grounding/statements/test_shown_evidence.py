@@ -162,3 +162,38 @@ def test_a_card_calls_a_customer_with_no_number_by_its_name(desk):
     profile = parse_profile(PROFILE.replace('prefixes = ["SH"]\ndigits_column = "id"\n', ""))
     [card] = annotate(desk("Chase TK5001.", profile=profile)).cards
     assert ("Shop", "Quillon Cycles") in card.facts
+
+
+def test_what_the_notes_only_deny_has_no_source(desk):
+    content = "On TK5002, the shipping address is confirmed."
+    denied, given = (f"TK5002: shipping address {word}." for word in ("not confirmed", "confirmed"))
+    [words] = annotate(desk(content, sources=[denied])).unsourced
+    assert words.text == "the shipping address is confirmed."
+    assert annotate(desk(content, sources=[given])).unsourced == ()
+
+
+def test_a_name_or_a_day_does_not_agree_for_an_event_that_the_notes_lack(desk):
+    note = "2027-03-09 TK5002: the carrier wants photos."
+    assert (
+        annotate(desk("On TK5002, Omar mailed the photos yesterday.", sources=[note])).agreed == 0
+    )
+    told = "On TK5002, the carrier wanted photos yesterday."
+    assert annotate(desk(told, sources=[note])).agreed == 1
+
+
+def test_a_sentence_with_no_source_shows_what_the_notes_do_say(desk):
+    quotes = quoted(gather_evidence(desk("A courier crashed into TK5002.")))
+    assert any("rewired the hub" in quote.text for quote in quotes)
+
+
+def test_a_wrong_total_is_shown_beside_the_row_that_has_it_right(desk):
+    rows = '[{"number": "PO7001", "total": 4210.5}, {"number": "PO7002", "total": 1830}]'
+    first, *_ = quoted(gather_evidence(desk("PO7001 comes to $1,830.", prompt=rows)))
+    assert first.text == "number: PO7001 · total: 4210.5"
+
+
+def test_a_row_with_the_recipients_name_rests_on_its_own_row(desk):
+    table = "| Time | Covering |\n|---|---|\n| 9:00 | Tessa Okoro |"
+    prompt = f"Write a short briefing for Tessa Okoro today.\n\n{table}\n\n{as_notes()}"
+    [quote] = quoted(gather_evidence(desk(f"TK5001 is open.\n\n{table}", prompt=prompt)), 2)
+    assert quote.text == "Time: 9:00 · Covering: Tessa Okoro"
