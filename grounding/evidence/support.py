@@ -13,7 +13,7 @@ from grounding.evidence.entries import Entry, read_once
 from grounding.evidence.statements import Statements
 from grounding.evidence.synonyms import alike
 
-_DENIED = re.compile(r"(?:\b[Nn]ot|n['’]t|\bnever) (?:yet )?(?:been )?(?:yet )?([a-z]+)")
+_DENIED = re.compile(r"[Nn](?:ot|['’]t|ever) (?:yet )?(?:been )?(?:yet )?([a-z]+)")
 _PENDING = word_set("to be needs need until before yet")
 _DIGIT = re.compile("[0-9]")
 _BEFORE_AN_ADJECTIVE = word_set("the an is are still his her their your")
@@ -44,15 +44,16 @@ def _is_only_denied(statements: Statements, clause: Clause) -> bool:
     notes = [e for e in entries if not e.is_field and len(clause.stems & e.stems) > 1]
     for verb in stems(filter(is_past, clause.words)):
         having = [note for note in notes if verb in note.stems]
-        if having and all(verb in _denied_in(note) for note in having):
+        if having and all(_denies(note, verb) for note in having):
             return True
     return False
 
 
 @read_once
-def _denied_in(note: Entry) -> frozenset[str]:
-    """The stems that it has only after a "not"."""
-    return stems(_DENIED.findall(note.text)) - stems_of(_DENIED.sub("", note.text))
+def _denies(note: Entry, verb: str) -> bool:
+    """Whether it has this stem only after a "not"."""
+    is_denied = verb in map(stem, _DENIED.findall(note.text))
+    return is_denied and verb not in stems_of(_DENIED.sub("", note.text))
 
 
 def _tells_an_event(clause: Clause) -> bool:

@@ -257,7 +257,8 @@ def _days_meant(clause: Clause, told: Mention, today: date | None) -> frozenset[
     if not today or told.form != "weekday":
         return told.days
     dates = list(told.dates)
-    if _LOOKS_BACK.search(clause.before(told.span)):
+    before = clause.before(told.span)
+    if before.endswith(("on ", "since ")) and _LOOKS_BACK.search(before):
         dates = [when for when in dates if when <= today]
     elif _looks_ahead(clause, told):
         dates = [when for when in dates if when >= today]
@@ -265,6 +266,8 @@ def _days_meant(clause: Clause, told: Mention, today: date | None) -> frozenset[
 
 
 def _looks_ahead(clause: Clause, told: Mention) -> bool:
+    if _FUTURE.isdisjoint(clause.words):
+        return False
     leading = words_of(clause.text[: told.span.start - clause.span.start])
     is_past_too = any(map(is_past, set(clause.words) - _FUTURE))
     return not (_FUTURE.isdisjoint(leading) or "after" in leading or is_past_too)

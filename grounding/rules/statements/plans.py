@@ -33,10 +33,13 @@ def against_a_plan(
 ) -> Fault | None:
     """For a clause that tells one day. `words` are its topic, and `entries` its evidence."""
     today = briefing.date
-    if not (today and told.form != "relative" and (coming := _coming_days(clause, told, today))):
+    if not today or told.form == "relative":
         return None
+    coming = {day for day in told.days if _is_to_come(day, today)}
     if any(not (entry.is_field or coming.isdisjoint(entry.days)) for entry in entries):
         return None  # Paraphrase hides which of two notes it retells.
+    if not coming or _may_be_another_day(clause, told):
+        return None
     found = echoes(words, entries, attrgetter("placed_days"))
     best = next((echo for days, echo in found if all(_is_to_come(d, today) for d in days)), None)
     agreeing = [echo.shared for days, echo in found if not told.days.isdisjoint(days)]
@@ -57,16 +60,11 @@ def against_a_plan(
     return told_otherwise(briefing, Kind.UNSOURCED_DATE, clause, told.span, best.sentence)
 
 
-def _coming_days(clause: Clause, told: Mention, today: date) -> set[Day]:
+def _may_be_another_day(clause: Clause, told: Mention) -> bool:
     words = set(_STILL_TO_COME.sub("", " ".join(clause.words)).split())
     is_over = told.form == "weekday" and any(map(is_past, words - _PLANNED))
-    if (
-        is_over
-        or _ANOTHER_DAY.search(clause.text)
-        or _NO_COMING_DAY.search(clause.before(told.span))
-    ):
-        return set()
-    return {day for day in told.days if _is_to_come(day, today)}
+    is_loose = _ANOTHER_DAY.search(clause.text) or _NO_COMING_DAY.search(clause.before(told.span))
+    return is_over or bool(is_loose)
 
 
 def _is_to_come(day: Day, today: date) -> bool:
