@@ -143,7 +143,7 @@ def _resolve(briefing: ResolvedBriefing) -> None:
     # A source may refuse an id in another form than its own, and all take digits.
     reps = sorted(filter(_PLAIN_ID.fullmatch, briefing.rep_ids))[:MAX_REPS_AHEAD]
     uncited += [resolver.by_key(name, rep) for name in sorted(owners) for rep in reps]
-    resolver.fetch([*cited, *resolver.available(uncited)])
+    resolver.fetch([*cited, *resolver.available(uncited)], briefing.read_ahead)
     for citation in briefing.citations:
         citation.record = resolver.get(citation.lookups)
     named = briefing.passages.records(resolver).values()

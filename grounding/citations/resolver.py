@@ -9,7 +9,7 @@ from operator import itemgetter
 from grounding.profile import Profile, RecordType
 from grounding.records.record import Lookup, Record, Row, lookup_of, same_key, without_padding
 from grounding.records.salesforce_ids import is_case_sensitive
-from grounding.records.source import Records, as_source
+from grounding.records.source import Chore, Records, as_source
 
 MAX_SECOND_TRIES = 200
 """Each costs a dozen values, and a briefing with more that were not found is past saving."""
@@ -71,9 +71,9 @@ class Resolver:
         self._shelves: dict[str, _Shelf] = {}
         self._second_tries: dict[Hashable, list[Lookup]] = {}
 
-    def fetch(self, lookups: Iterable[Lookup]) -> None:
+    def fetch(self, lookups: Iterable[Lookup], meanwhile: Chore | None = None) -> None:
         lookups = list(lookups)
-        self._fetch(lookups)
+        self._fetch(lookups, meanwhile)
         failed = {
             _name(lookup): lookup.otherwise
             for lookup in lookups
@@ -86,7 +86,7 @@ class Resolver:
             self._second_tries[name] = [other for other in otherwise() if is_available(other.type)]
         self._fetch(other for name in failed for other in self._second_tries.get(name, ()))
 
-    def _fetch(self, lookups: Iterable[Lookup]) -> None:
+    def _fetch(self, lookups: Iterable[Lookup], meanwhile: Chore | None = None) -> None:
         new: dict[_Shelf, list[Question]] = defaultdict(list)
         for lookup in lookups:
             if not (shelf := self._shelves.get(lookup.type.name)):
@@ -95,12 +95,14 @@ class Resolver:
             if values := shelf.unasked(column, lookup.values[column]):
                 new[shelf].append((column, values))
         while new:
-            new = self._ask(new)
+            new = self._ask(new, meanwhile)
 
-    def _ask(self, questions: dict[_Shelf, list[Question]]) -> dict[_Shelf, list[Question]]:
+    def _ask(
+        self, questions: dict[_Shelf, list[Question]], meanwhile: Chore | None
+    ) -> dict[_Shelf, list[Question]]:
         """Gives those that must be asked again."""
         wanted = {shelf.type: _by_column(its_own) for shelf, its_own in questions.items()}
-        rows = self.source.find_each(wanted)
+        rows = self.source.find_each(wanted, meanwhile)
         return {
             shelf: again
             for shelf, its_own in questions.items()

@@ -67,6 +67,9 @@ _PARTS = {"a quarter": 0.25, "three quarters": 0.75, "a third": 1 / 3}
 _PART_OF = re.compile(r"\b(a quarter|three[ -]quarters|a third) of $")
 
 
+_ALONE_IN_A_CELL = re.compile(r"(?<=[\t\n])[0-9:]++\t")
+
+
 class Amount(NamedTuple):
     span: Span
     readings: list[Reading]
@@ -135,6 +138,8 @@ def widened(reading: Reading) -> Reading:
 
 
 def _read(text: str, figure: re.Match[str], previous: re.Match[str] | None) -> list[Amount]:
+    if _ALONE_IN_A_CELL.match(text, figure.start()):
+        return []
     if before := currency_before(text, figure):
         amounts = _sum_or_range(text, before.start(), figure)
     elif INSIDE_TOKEN.match(text, figure.start()):

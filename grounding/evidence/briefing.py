@@ -65,8 +65,12 @@ class ResolvedBriefing:
         return [span for span in spans if span.start < span.end]
 
     @cached_property
+    def _reader(self) -> ClauseReader:
+        return ClauseReader(self.document, self._reference_spans, self.citations_in)
+
+    @cached_property
     def statements(self) -> Statements:
-        reader = ClauseReader(self.document, self._reference_spans, self.citations_in)
+        reader = self._reader
         cited = [record for _, record in self.cited]
         are_all = self.given.is_complete and self.passages.is_whole
         return Statements(reader, self.passages, Dossiers(self.resolver, self.date, are_all), cited)
@@ -102,6 +106,10 @@ class ResolvedBriefing:
     @cached_property
     def unsupported(self) -> list[Clause]:
         return unsupported(self.statements) if self.given.is_complete else []
+
+    def read_ahead(self) -> object:
+        """What the rules will ask of the text alone, so it can be read while a database works."""
+        return self.sums, self._reader
 
     def is_own(self, case: Record) -> bool:
         """Whether one of the reps has it."""

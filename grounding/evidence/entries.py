@@ -29,7 +29,10 @@ class Entry:
     ) -> None:
         self.label, self.text, self.passage, self.today = label, text, passage, today
         self.is_field = bool(label) and text.count(" ") < 5
-        self.readings: dict[Hashable, Any] = {}
+
+    @cached_property
+    def readings(self) -> dict[Hashable, Any]:
+        return {}
 
     def __str__(self) -> str:
         return f"{self.label}: {self.text}" if self.label else self.text

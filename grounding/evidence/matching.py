@@ -38,7 +38,7 @@ class Matcher:
         """The customers, or their records, that a run of capitalised words names."""
         written = WORD.findall(caseless(run))
         # "The Mabrys" are the Mabry family.
-        written = [w if w in self.names or is_everyday(w) else w.removesuffix("s") for w in written]
+        written = [w[:-1] if self._is_a_family(w) else w for w in written]
         words = [word for word in written if word in self.names]
         if len(words) == 1 and is_everyday(words[0]):
             # "Medical" opens a sentence, or stands in "Medical Leave", without naming anyone.
@@ -58,6 +58,10 @@ class Matcher:
             found = {d for d, count in votes.items() if count == most}
             self._called[key] = frozenset(found.union(*(self.names[w] for w in distinct)))
         return self._called[key]
+
+    def _is_a_family(self, word: str) -> bool:
+        is_a_plural = word[-1] == "s" and word not in self.names and word[:-1] in self.names
+        return is_a_plural and not is_everyday(word)
 
     def called_by_trade(self, word: str) -> frozenset[Dossier]:
         """The one customer that "the brewery" means."""

@@ -10,7 +10,15 @@ from typing import Any, Self
 from grounding.profile import Profile, RecordType, Source
 from grounding.records.breaker import breaker
 from grounding.records.record import Row, all_forms
-from grounding.records.source import NotSetUp, OneCheck, RecordSource, Result, Wanted, address_in
+from grounding.records.source import (
+    Chore,
+    NotSetUp,
+    OneCheck,
+    RecordSource,
+    Result,
+    Wanted,
+    address_in,
+)
 from grounding.records.sql.source import SqlRecords
 
 
@@ -55,7 +63,9 @@ class MixedRecords(RecordSource):
         with self._breaker(record_type):
             return self.source_of(record_type).find(record_type, wanted)
 
-    def find_each(self, wanted: Mapping[RecordType, Wanted]) -> dict[RecordType, Iterable[Row]]:
+    def find_each(
+        self, wanted: Mapping[RecordType, Wanted], meanwhile: Chore | None = None
+    ) -> dict[RecordType, Iterable[Row]]:
         shares: dict[SqlRecords, dict[RecordType, Wanted]] = {}
         found: dict[RecordType, Iterable[Row]] = {}
         for record_type, values in wanted.items():
@@ -65,7 +75,7 @@ class MixedRecords(RecordSource):
                 found[record_type] = self.find(record_type, values)
         for database, share in shares.items():
             with self._breaker(*share):
-                found |= database.find_each(share)
+                found |= database.find_each(share, meanwhile)
         return found
 
     def live_work(

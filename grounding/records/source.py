@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, NamedTuple, Protocol, Self
@@ -30,6 +30,10 @@ class Records(Protocol):
 
     def exported_at(self, record_type: RecordType) -> datetime | None:
         """When a type that has no table was imported."""
+
+
+Chore = Callable[[], object]
+"""Work that needs no records. A source may do it while it waits, and may do it twice."""
 
 
 class NotSetUp(RecordsUnavailable):
@@ -86,7 +90,9 @@ class RecordSource(ABC):
         self, record_type: RecordType, owners: Collection[str], limit: int
     ) -> Iterable[Row]: ...
 
-    def find_each(self, wanted: Mapping[RecordType, Wanted]) -> Mapping[RecordType, Iterable[Row]]:
+    def find_each(
+        self, wanted: Mapping[RecordType, Wanted], meanwhile: Chore | None = None
+    ) -> Mapping[RecordType, Iterable[Row]]:
         """`find` for several types, which a source may answer in one round trip."""
         return {type_: self.find(type_, values) for type_, values in wanted.items()}
 

@@ -17,7 +17,8 @@ from grounding.rules.right_values import with_right_value
 from grounding.wording import shortened
 
 _BY_COMPARISON = re.compile(
-    r" (?:too [a-z]|to spare|(?:high|low|long|short|wid|heavi)er\b"
+    r" (?:too [a-z]|(?:of [a-z]+ )?(?:to spare|to go|remaining)\b"
+    r"|(?:high|low|long|short|wid|heavi)er\b"
     r"|(?:spare|short|more|less)(?! (?!of |than |and |on |at )\w))"
 )
 _COUNTED = re.compile(r"[0-9]+ ([a-z]*[a-rt-z]) ([a-z]{3,})s\b")

@@ -97,9 +97,15 @@ class Postgres(Session):
         setup = (b"BEGIN READ ONLY", *setup)
         try:
             self._send(setup, statements)
-            for _ in setup:
+        except (psycopg.Error, UnicodeError) as error:
+            raise failure(error) from error
+        return self._answers(len(setup), len(statements))
+
+    def _answers(self, skipped: int, count: int) -> Iterator[Answer]:
+        try:
+            for _ in range(skipped):
                 self._result()
-            for _ in statements[:-1]:
+            for _ in range(count - 1):
                 yield self._answer(self._result())
             last, _rollback, _sync = self._result(), self._result(), self._result()
             self.connection.pgconn.exit_pipeline_mode()

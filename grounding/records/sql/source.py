@@ -7,7 +7,7 @@ from typing import Any
 from grounding.errors import RecordsUnavailable
 from grounding.profile import RecordType
 from grounding.records.record import Row, all_forms
-from grounding.records.source import Note, RecordSource, Result, Wanted
+from grounding.records.source import Chore, Note, RecordSource, Result, Wanted
 from grounding.records.sql import inspection
 from grounding.records.sql.catalog import Table, read_catalog
 from grounding.records.sql.database import Database, T
@@ -27,7 +27,9 @@ class SqlRecords(RecordSource):
     def find(self, record_type: RecordType, wanted: Mapping[str, Collection[str]]) -> list[Row]:
         return self._read(record_type, lambda rows: rows.fetch(rows.any_of(wanted)))
 
-    def find_each(self, wanted: Mapping[RecordType, Wanted]) -> Mapping[RecordType, Iterable[Row]]:
+    def find_each(
+        self, wanted: Mapping[RecordType, Wanted], meanwhile: Chore | None = None
+    ) -> Mapping[RecordType, Iterable[Row]]:
         # A caller's own `find` may hide or add rows.
         if not wanted or getattr(self.find, "__func__", None) is not _OWN_FIND:
             return super().find_each(wanted)
@@ -40,6 +42,10 @@ class SqlRecords(RecordSource):
                 tables.append(rows := Rows(session, at_fault))
                 statements.append(rows.statement(rows.any_of(values)))
             answers = session.execute_each(statements)
+            if meanwhile:
+                started = time.monotonic()
+                meanwhile()
+                session.deadline += time.monotonic() - started
             for rows in tables:
                 at_fault = rows.type
                 found[rows.type] = rows.read(next(answers))

@@ -33,6 +33,7 @@ from grounding.rules.statements.telling import misplaced, misstated, names_of, t
 
 _FIGURES = re.compile("[0-9](?:[-/][0-9]|\\.[0-9]{1,2}\\.[0-9]|st|nd|rd|th)")
 _NTH = re.compile("the ([0-9]+[a-z]{2})")
+_SUGGESTS = word_set("would could might")
 _FUTURE = word_set("is are will ll expected expects booked scheduled")
 _OWN_TODAY = re.compile(r"(?i)\b(?:today|yesterday|tomorrow|tonight|this (?:morning|afternoon))\b")
 """Without its own date, a note with one of these counts from a day that we do not know."""
@@ -83,7 +84,7 @@ def _wrong_weekday(briefing: ResolvedBriefing, told: Mention, when: date) -> Ite
 def _against_input(
     briefing: ResolvedBriefing, clause: Clause, told: Mention, is_alone: bool
 ) -> Outcome | None:
-    if not clause.is_sure:
+    if not clause.is_sure or _heads_a_list(briefing.statements, clause):
         return _of_no_record(briefing, clause, told) if told.form == "date" else None
     statements, today = briefing.statements, briefing.date
     entries = statements.entries_for(clause)
@@ -110,6 +111,16 @@ def _against_input(
     told, best = told._replace(days=days), max(shared, key=shared.__getitem__, default=None)
     fault = _against_a_note(briefing, clause, told, best, score)
     return None if not fault or _is_told_nearby(briefing, clause, words, told) else fault
+
+
+def _heads_a_list(statements: Statements, clause: Clause) -> bool:
+    """ "Finished on Tuesday" tells of the items under it, and not of what came before."""
+    block = clause.sentence.block.span
+    reading = statements.reading_at(block.start)
+    is_a_label = reading and not reading.is_item and reading.clauses == [clause]
+    return bool(
+        is_a_label and not (clause.about.named or clause.citations) and clause.text[-1:].isalpha()
+    )
 
 
 def _is_in_a_column(briefing: ResolvedBriefing, clause: Clause, told: Mention) -> bool:
@@ -156,7 +167,8 @@ def _against_a_note(
     statements, written = briefing.statements, briefing.document.words(told.span)
     is_advice = clause.is_advice and not re.search(rf"['’]s {re.escape(written)}", clause.text)
     doubts = _is_loose(clause, told) + (not clause.is_fact)
-    if is_advice or doubts > (score >= 1):
+    is_suggested = told.form == "relative" and not _SUGGESTS.isdisjoint(clause.words)
+    if is_advice or is_suggested or doubts > (score >= 1):
         return None
     is_a_date, general = told.form == "date", statements.dossiers.general
     if clause.words[:1] == ["you"] and not clause.about.is_anchored and told.form == "relative":

@@ -117,6 +117,18 @@ def test_a_subclass_that_hides_rows_is_asked_for_every_type(tmp_path):
     assert list(found.values()) == [[], []]
 
 
+def test_a_find_that_is_set_on_one_instance_is_asked_too(tmp_path):
+    records = SqlRecords(settled(tmp_path / "crm", items(1)))
+    records.find = lambda record_type, wanted: []
+    assert list(records.find_each(several("items", "items")).values()) == [[], []]
+
+
+def test_a_chore_that_fails_while_answers_wait_leaves_the_next_lookup_whole(server):
+    with pytest.raises(ZeroDivisionError):
+        SqlRecords(server.url).find_each(several("items", "items"), lambda: 1 / 0)
+    assert keys(server.url) == ["1"]
+
+
 def test_threads_wait_for_no_connection_and_few_are_kept(relay):
     hold_sessions(relay.url, 7)
     hold_sessions(relay.url, 7)

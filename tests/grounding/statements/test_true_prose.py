@@ -60,6 +60,12 @@ TRUE = [
     ("TK5002: Omar wants it on the 15th of the month.", "On TK5002, Omar asked for the 15th."),
     ("TK5002: 16 or 18 March.", "On TK5002, he picks Monday or Thursday of next week."),
     ("TK5002: Quillon still owes $3,480.", "On the forks, $3,480 is unpaid."),
+    ("TK5002: 620 m of 900 m of cable is laid.", "TK5002 has 280 m of cable to go."),
+    (
+        "TK5002: surfaces dusty. Audit 18 March.",
+        "On TK5002, checking surfaces tomorrow would help.",
+    ),
+    ("", "# Lamps\n\nRewired on Monday\n- Nothing else."),
     ("", "PO7003 is the $960 we agreed to lend."),
     ("Quillon: $262,000 a year.", "Quillon is worth over a quarter of a million dollars."),
     ("TK5001: Lorraine decides.", "Next: calling Omar on the lamps, asking Lorraine to decide."),
