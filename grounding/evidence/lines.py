@@ -66,10 +66,10 @@ class Lines:
         self.stamped: Part | None = None
         """The last part that opened with a time."""
 
-    def read(self, text: str) -> None:
-        whole = with_whole_cells(text.split("\n"))
+    def read(self, given: list[str]) -> None:
+        whole = with_whole_cells(given)
         lines = [piece for line in whole for piece in _one_for_each_number(line)]
-        for raw, following in zip(lines, [*lines[1:], ""], strict=True):
+        for raw, following in zip(lines, [*lines[1:], ""], strict=False):
             line = raw.strip()
             if not line or _BREAK.fullmatch(line):
                 self._end_paragraph()

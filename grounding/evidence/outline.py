@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from grounding.evidence.lines import Lines
 from grounding.evidence.parts import LONGEST_LABEL, MAX_DEPTH, PAIR, Part
 
+MAX_LINES = 50_000
+"""Of plain text, in all. What is left of each text after them is one part."""
 MAX_FALSE_STARTS = 20
 """Of JSON in one text. Each may cost a pass over the rest of it."""
 
@@ -33,6 +35,7 @@ def outline(texts: Iterable[str]) -> list[Part]:
 class _Reader:
     def __init__(self) -> None:
         self.parts: list[Part] = []
+        self.room = MAX_LINES
         self.decoder = json.JSONDecoder(strict=False, parse_float=str, parse_int=str)
 
     def part(self, parent: Part | None, is_heading: bool = False, is_object: bool = False) -> Part:
@@ -62,8 +65,14 @@ class _Reader:
         self._plain(text[done:], parent)
 
     def _plain(self, text: str, parent: Part | None) -> None:
-        if text and not text.isspace():
-            Lines(self.parts, parent).read(text)
+        if not text or text.isspace():
+            return
+        lines = text.split("\n", self.room)
+        rest = lines.pop() if len(lines) > self.room else ""
+        self.room -= len(lines)
+        Lines(self.parts, parent).read(lines)
+        if rest:
+            self.part(None).add("", rest)
 
     def _json(
         self, value: object, label: str, part: Part, depth: int, is_new: bool = False

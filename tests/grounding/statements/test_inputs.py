@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given, settings, strategies as st
 
+from grounding.evidence.outline import MAX_LINES
 from tests.grounding.statements.desk import FORMATS
 
 TRUE = """\
@@ -25,6 +26,12 @@ def test_an_input_in_any_format_gives_the_same_findings(desk, form):
     for true, false, kind in MISTAKES:
         report = desk(TRUE.replace(true, false), prompt=FORMATS[form]).report
         assert [finding.kind for finding in report.findings] == [kind], false
+
+
+def test_what_stands_past_the_last_line_that_is_cut_still_vouches(said):
+    source = "-\n" * MAX_LINES + "Surveyor Lorraine Kemp charged $377."
+    assert said("Lorraine Kemp charged $377.", sources=[source]) == []
+    assert said("Lorraine Kemp charged $388.", sources=[source]) == ["unsourced_detail: $388"]
 
 
 PIECES = st.sampled_from(
