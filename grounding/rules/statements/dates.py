@@ -37,7 +37,7 @@ _SUGGESTS = word_set("would could might")
 _FUTURE = word_set("is are will ll expected expects booked scheduled")
 _OWN_TODAY = re.compile(r"(?i)\b(?:today|yesterday|tomorrow|tonight|this (?:morning|afternoon))\b")
 """Without its own date, a note with one of these counts from a day that we do not know."""
-_COUNTS_DAYS = re.compile(r"(?i)\b(?:ago|hours|days|weeks?)\b")
+_COUNTS_DAYS = re.compile(r"(?i)\b(?:ago|hours|days|weeks?|day (?:before|after)|next day)\b")
 _LOOSE = re.compile(
     r"(?i)\b(?:around|about|or|aim|try|plan|target|before|by|until|till|through|ahead of)\b"
     r"(?: \w+){0,2} ?$"

@@ -148,6 +148,8 @@ def _signed_sums(entry: Entry) -> list[float]:
 def _displaces_one(briefing: ResolvedBriefing, clause: Clause, amount: Amount) -> bool:
     """A customer's sums are often told together. It is wrong only in the place of the subject's."""
     is_quoted = briefing.statements.reader.own_words[amount.span.start] == " "
+    if clause.before(amount.span).endswith(" a ") and not clause.about.is_anchored:
+        return False  # "With a $900 job at stake" brings in another thing.
     customers = {parent for dossier in clause.subject for parent in dossier.parents}
     if (
         is_quoted

@@ -12,6 +12,7 @@ STAFF = "Colleagues: Carmen Diaz (billing), Sione Tupou (workshop)."
 JIBE = "your people could not mend a pump"
 REFUSED = "TK5002: I said we cannot refund it."
 QUARTER = "a quarter of a million dollars"
+PERMIT = "On TK5002, Omar needs the permit tomorrow."
 RENT = "TK5002: $400 received. Omar will pay the remaining $290 of $690."
 
 TRUE = [
@@ -66,6 +67,8 @@ TRUE = [
         "On TK5002, checking surfaces tomorrow would help.",
     ),
     ("", "# Lamps\n\nRewired on Monday\n- Nothing else."),
+    ("TK5002: visit on 12 March. Omar wants the permit the day before.", PERMIT),
+    ("", "PO7002 is delivered. With a $960 job at stake, be kind."),
     ("", "PO7003 is the $960 we agreed to lend."),
     ("Quillon: $262,000 a year.", "Quillon is worth over a quarter of a million dollars."),
     ("TK5001: Lorraine decides.", "Next: calling Omar on the lamps, asking Lorraine to decide."),
