@@ -1,4 +1,4 @@
-"""Natural briefings of a fictional lift service firm, with one model-labelled fault at a time"""
+"""Natural briefings of a fictional pool service firm, with one model-labelled fault at a time"""
 
 import json
 import tomllib
