@@ -50,7 +50,7 @@ _CLAUSE_END = re.compile(
 _OPENERS = word_set("and or then also first next now so just please finally do otherwise")
 _GOVERNING = word_set("if unless should once when assuming")
 _CONDITIONS = _GOVERNING | word_set("whether until provided suppose")
-_MODALS = word_set(
+MODALS = word_set(
     """can could would should might may must ll will shall maybe perhaps probably hopefully likely
     consider ideally aim suggest suggested recommend plan"""
 )
@@ -58,7 +58,7 @@ _DENIALS = word_set(
     """not no never nobody nothing none neither nor without isn aren wasn weren hasn haven hadn
     doesn don didn won cannot couldn wouldn shouldn"""
 )
-_HEDGES = _MODALS | _DENIALS
+_HEDGES = MODALS | _DENIALS
 _FACT_AGAIN = word_set("as since because that which who whose but he she they it we a an")
 # "Return visit booked" and "Call: 2" open with a noun, where "Book the visit" opens with an order.
 _AS_A_NOUN = re.compile(

@@ -70,7 +70,9 @@ _IRREGULAR = dict(
     lent:lend dealt:deal shook:shake sank:sink became:become forgot:forget burnt:burn
     understood:understand withdrew:withdraw won:win wrote:write written:write""".split()  # noqa: SIM905
 )
-_PAST = frozenset(_IRREGULAR) | word_set("was were went gave got came took made said did had")
+_PAST = frozenset(_IRREGULAR) | word_set(
+    "was were went gave got came took made said did had agreed"
+)
 ORDERS = word_set(
     """acknowledge add address agree aim answer apologise apologize approve arrange ask assign
     avoid be bear begin block book bring call cancel catch chase check clarify clear close collect

@@ -5,9 +5,10 @@ An invented event has no value to compare, so this raises no finding. It shows w
 
 import re
 from collections.abc import Container
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, takewhile
 
-from grounding.evidence.clauses import Clause
+from grounding.evidence.clauses import MODALS, Clause
 from grounding.evidence.english import is_past, stem, stems, stems_of, word_set
 from grounding.evidence.entries import Entry, read_once
 from grounding.evidence.statements import Statements
@@ -15,6 +16,8 @@ from grounding.evidence.synonyms import alike
 
 _DENIED = re.compile(r"[Nn](?:ot|['’]t|ever) (?:yet )?(?:been )?(?:yet )?([a-z]+)")
 _PENDING = word_set("to be needs need until before yet")
+_PERFECT = word_set("has have")
+_COMMITS = word_set("agreed promised offered accepted admitted threatened waived")
 _DIGIT = re.compile("[0-9]")
 _BEFORE_AN_ADJECTIVE = word_set("the an is are still his her their your")
 
@@ -57,13 +60,14 @@ def _denies(note: Entry, verb: str) -> bool:
 
 
 def _tells_an_event(clause: Clause) -> bool:
-    # In "told her that it would come", the telling is a fact.
-    is_fact = clause.is_fact or ("told" in clause.words[:3] and not clause.is_condition)
-    if not (is_fact and clause.stems) or clause.sentence.block.tag[0] == "h":
+    is_told = not (clause.is_advice or clause.is_condition or clause.is_denial)
+    if not (is_told and clause.stems) or clause.sentence.block.tag[0] == "h":
         return False
+    # In "told her that it would come", the telling is a fact.
+    facts = takewhile(lambda word: word not in MODALS, clause.words)
     return any(
         is_past(word) and before not in _BEFORE_AN_ADJECTIVE and not word.startswith("un")
-        for before, word in pairwise(clause.words)
+        for before, word in pairwise(facts)
     )
 
 
@@ -85,8 +89,14 @@ def _lacks_a_source(statements: Statements, clause: Clause) -> bool:
     for source in known:
         novel = {word for word in novel if word not in source}
     novel = {w for w in novel if not any(each in source for each in alike(w) for source in known)}
-    if not novel:
-        return False
-    if novel.isdisjoint(stem(word) for word in clause.words if is_past(word)):
-        return len(novel) > 1 and len(novel) * 2 > len(words)
-    return len(novel) * 2 >= len(words)
+    if len(novel) > 1:
+        return len(novel) * 2 >= len(words) or not all(map(partial(_is_given, statements), novel))
+    # One new word is most often paraphrase, unless it is the news itself, or in a commitment.
+    is_the_verb = not novel.isdisjoint(stems(filter(is_past, clause.words)))
+    is_news = is_the_verb and (len(words) == 2 or not _PERFECT.isdisjoint(clause.words))
+    is_pledged = "told" in clause.words and not MODALS.isdisjoint(clause.words)
+    return bool(novel) and (is_news or is_pledged or not _COMMITS.isdisjoint(clause.words))
+
+
+def _is_given(statements: Statements, word: str) -> bool:
+    return any(each in statements.concordance for each in alike(word))

@@ -14,7 +14,7 @@ from grounding.kinds import Kind
 from grounding.rules.fault import Fault
 from grounding.rules.statements.telling import told_otherwise
 
-_PLANNED = word_set("booked scheduled expected planned dated held promised needed returned")
+_PLANNED = word_set("agreed booked scheduled expected planned dated held promised needed returned")
 _STILL_TO_COME = re.compile(r"\b(?:be \w+|(?:was|were|been) told)\b")
 """She "was told Friday" is of a coming day, as what will "be filed" is."""
 _ANOTHER_DAY = re.compile(r"\b(?:next|following) (?:day|morning)|\bdays? (?:after|before|later)")

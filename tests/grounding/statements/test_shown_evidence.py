@@ -197,3 +197,17 @@ def test_a_row_with_the_recipients_name_rests_on_its_own_row(desk):
     prompt = f"Write a short briefing for Tessa Okoro today.\n\n{table}\n\n{as_notes()}"
     [quote] = quoted(gather_evidence(desk(f"TK5001 is open.\n\n{table}", prompt=prompt)), 2)
     assert quote.text == "Time: 9:00 · Covering: Tessa Okoro"
+
+
+@pytest.mark.parametrize(
+    ("content", "marks"),
+    [
+        ("On TK5002, Sofia rewired the hub and agreed to a rebate on the hub.", 1),
+        ("On TK5002, Sofia rewired the hub with a tester from the depot.", 1),
+        ("On TK5002, Omar has told Sofia that he will sue the workshop.", 1),
+        ("On TK5002, you could ask whether a courier crashed.", 0),
+        ("On TK5001, Irene grumbled.", 0),
+    ],
+)
+def test_an_addition_to_a_true_event_is_marked_and_a_paraphrase_is_not(desk, content, marks):
+    assert len(annotate(desk(content)).unsourced) == marks
