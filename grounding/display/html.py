@@ -97,8 +97,6 @@ def to_html(
             html.tag(part)
         elif isinstance(part, Link):
             html.tag(_link_tag(absolute(part.target, base_url), link_cards.get(part, [])))
-        elif painter.leaves_alone(part.span):
-            html.text(part.span.start, escape(part.shown, quote=False))
         else:
             for position, piece in painter.paint(part):
                 html.text(position, piece)
@@ -114,11 +112,6 @@ class _Painter:
         edges = {position for mark in marks for position in mark.span}
         self.cuts = sorted(edges.union(sentence.start for sentence in sentences))
         self.anchored: set[int] = set()
-
-    def leaves_alone(self, span: Span) -> bool:
-        if self.active or (self.waiting and self.waiting[-1].span.start < span.end):
-            return False
-        return bisect_right(self.cuts, span.start) >= bisect_left(self.cuts, span.end)
 
     def paint(self, run: Run) -> Iterator[tuple[int, str]]:
         start, end = run.span

@@ -154,6 +154,11 @@ def nearest(day: Day, today: date) -> date | None:
     return min(found, key=lambda when: abs(when - today), default=None)
 
 
+def is_to_come(day: Day, today: date) -> bool:
+    """Today counts."""
+    return (nearest(day, today) or date.min) >= today
+
+
 def _mention(match: re.Match[str], today: date | None) -> Mention:
     span = Span(*match.span())
     if word := match["relative"]:

@@ -44,12 +44,12 @@ class _Reader:
 
     def read(self, text: str, parent: Part | None, depth: int) -> None:
         closed = set(re.findall(r"</([A-Za-z][\w:.-]{0,60})>", text)) if "</" in text else set()
-        if closed and closed <= _IN_PROSE and not _JSON_START.match(text.lstrip()):
-            self._untagged(html.unescape(_PROSE_TAG.sub(" ", text)), parent, depth)
-        elif (closed or "/>" in text) and not _JSON_START.match(text.lstrip()):
-            self._tagged(text, closed, parent, depth)
-        else:
+        if not (closed or "/>" in text) or _JSON_START.match(text.lstrip()):
             self._untagged(text, parent, depth)
+        elif closed and closed <= _IN_PROSE:
+            self._untagged(html.unescape(_PROSE_TAG.sub(" ", text)), parent, depth)
+        else:
+            self._tagged(text, closed, parent, depth)
 
     def _untagged(self, text: str, parent: Part | None, depth: int) -> None:
         done = position = failures = 0

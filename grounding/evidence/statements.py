@@ -95,6 +95,11 @@ class Statements:
             clause if place and position < (clause := reading.clauses[place - 1]).span.end else None
         )
 
+    def stands_alone(self, clause: Clause) -> bool:
+        """Whether it is all of a heading or a paragraph, as the label of a list is."""
+        reading = self.reading_at(clause.span.start)
+        return bool(reading and not reading.is_item and reading.clauses == [clause])
+
     def after(self, sentence: Sentence) -> Sentence | None:
         """The next one of its block."""
         sentences = reading.sentences if (reading := self.reading_at(sentence.span.start)) else []

@@ -254,8 +254,9 @@ def read_blocks(reader: ClauseReader, matcher: Callable[[], Matcher]) -> list[Re
 def _turns_to_a_stranger(clause: Clause) -> bool:
     if clause.about.is_anchored or not (someone := _BY_TRADE.match(clause.text)):
         return False
-    word = "" if (word := stem(someone[1])) in _OF_ANY_STORY else word
-    return bool(word) and not any(
+    if not (word := stem(someone[1])) or word in _OF_ANY_STORY:
+        return False
+    return not any(
         word in d.own_stems or word in stems_of(d.type.label) for d in with_parents(clause.subject)
     )
 

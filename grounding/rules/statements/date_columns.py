@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
-from grounding.evidence.dates import Mention, dates_told, day_of, nearest, spoken
+from grounding.evidence.dates import Mention, dates_told, day_of, is_to_come, spoken
 from grounding.evidence.dossiers import Dossier, in_order
 from grounding.evidence.english import GRAMMAR, NUMBER, WORD, number_value, stem, stems, word_set
 from grounding.evidence.matching import MAX_SHARERS
@@ -113,8 +113,8 @@ def _has_another_source(
     cited = statements.reader.citations_in(clause.sentence.block.span)[:MAX_SHARERS]
     is_cited = any(c.record and c.record.identity == column.dossier.record.identity for c in cited)
     # Notes are full of other things that are still to come.
-    coming = (nearest(day, statements.today) for day in told.days if statements.today)
-    is_coming = any(when and statements.today and when >= statements.today for when in coming)
+    today = statements.today
+    is_coming = today and any(is_to_come(day, today) for day in told.days)
     may_be_a_step = is_coming and (is_scheduled or ("due" in column.meaning and not is_cited))
     is_reported = not {"said", "says", "promised", "told"}.isdisjoint(clause.words)
     for entry in statements.entries_for(clause):

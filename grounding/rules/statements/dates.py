@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from datetime import date
 from operator import attrgetter
 
-from grounding.evidence.amounts import rounds_from
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dates import (
@@ -23,7 +22,7 @@ from grounding.evidence.entries import Entry
 from grounding.evidence.matching import MAX_SHARERS
 from grounding.evidence.retelling import topic_of
 from grounding.evidence.statements import Statements
-from grounding.evidence.worth import totals_of
+from grounding.evidence.worth import is_a_total
 from grounding.kinds import Kind
 from grounding.markup.document import Span
 from grounding.rules.fault import Agreement, Fault, Outcome
@@ -115,12 +114,8 @@ def _against_input(
 
 def _heads_a_list(statements: Statements, clause: Clause) -> bool:
     """ "Finished on Tuesday" tells of the items under it, and not of what came before."""
-    block = clause.sentence.block.span
-    reading = statements.reading_at(block.start)
-    is_a_label = reading and not reading.is_item and reading.clauses == [clause]
-    return bool(
-        is_a_label and not (clause.about.named or clause.citations) and clause.text[-1:].isalpha()
-    )
+    is_a_label = statements.stands_alone(clause) and clause.text[-1:].isalpha()
+    return is_a_label and not (clause.about.named or clause.citations)
 
 
 def _is_in_a_column(briefing: ResolvedBriefing, clause: Clause, told: Mention) -> bool:
@@ -139,8 +134,9 @@ def _is_in_a_column(briefing: ResolvedBriefing, clause: Clause, told: Mention) -
 
 def _points_at(briefing: ResolvedBriefing, clause: Clause, other: Dossier) -> bool:
     """By its sum or a word of its title, although it is not the subject."""
-    worth = sorted(totals_of(other.record).values())
-    has_its_sum = any(rounds_from(amount, worth) for amount in briefing.sums_in(clause.span))
+    has_its_sum = any(
+        is_a_total(amount, [other.record]) for amount in briefing.sums_in(clause.span)
+    )
     return other not in clause.subject and (has_its_sum or clause.has_the_title_of(other))
 
 
@@ -178,25 +174,16 @@ def _against_a_note(
     entries = statements.entries_for(clause)
     if (nth := _NTH.fullmatch(written)) and any(f" {nth[1]}" in entry.text for entry in entries):
         return None  # "The 15th of each month" is no date, and is retold as one.
-    elsewhere = [entry for entry in entries if not told.days.isdisjoint(entry.days)]
-    if elsewhere:
-        # A field of the record has the day, but the note that the clause retells has another.
-        is_in_a_note = is_a_date or not all(entry.is_field for entry in elsewhere)
-        if is_in_a_note or _is_loose(clause, told) or score < 2 or not best or best.is_field:
-            return None
-        is_wrong = _is_comparable(best, clause, told, briefing.date)
-        return (
-            told_otherwise(briefing, Kind.UNSOURCED_DATE, clause, told.span, str(best))
-            if is_wrong
-            else None
-        )
     # A written date that is nowhere in the evidence needs no note to compare it with.
-    if (
-        best
-        and not (is_a_date and best.days)
-        and not _is_comparable(best, clause, told, briefing.date)
-    ):
+    needs_a_note = not (is_a_date and best and best.days)
+    if best and needs_a_note and not _is_comparable(best, clause, told, briefing.date):
         return None
+    if elsewhere := [entry for entry in entries if not told.days.isdisjoint(entry.days)]:
+        # A field of the record has the day, but the note that the clause retells has another.
+        may_be_right = is_a_date or not all(entry.is_field for entry in elsewhere)
+        if may_be_right or _is_loose(clause, told) or score < 2 or not best or best.is_field:
+            return None
+        return told_otherwise(briefing, Kind.UNSOURCED_DATE, clause, told.span, str(best))
     if not (is_a_date or score or _is_tied_to_a_day(clause, entries)):
         return None
     if is_a_date and (holders := [d for d in statements.dossiers if told.days & d.days]):

@@ -59,11 +59,11 @@ def in_anothers_place(briefing: ResolvedBriefing, clause: Clause, name: Name) ->
     if any(_are_one(first, doer.name, dossier.text) for dossier in families(clause.subject)):
         return None
     subject, written = names_of(clause.subject), briefing.document.words(name.span)
-    message = f"The input on {subject} has {doer.name} for this, not {written}."
     if words.isdisjoint(stems_of(doer.note)):
-        message = f"The input on {subject} does not name {written}."
-        return misstated(briefing, Kind.MISPLACED_DETAIL, name.span, message)
-    return misstated(briefing, Kind.MISPLACED_DETAIL, name.span, f"{message} It says: {doer.note}")
+        says = f"does not name {written}."
+    else:
+        says = f"has {doer.name} for this, not {written}. It says: {doer.note}"
+    return misstated(briefing, Kind.MISPLACED_DETAIL, name.span, f"The input on {subject} {says}")
 
 
 def _are_one(word: str, name: str, text: str) -> bool:

@@ -89,7 +89,7 @@ def _other_person(
             yield Agreement(name.span)
         return
     # "Send Ray" is the model's own idea.
-    is_told = clause.is_fact and clause.words[0] not in _TASKS
+    is_told = clause.is_fact and _TASKS.isdisjoint(clause.words[:1])
     if not (words and (is_told or clause.words[0] == "until")):
         return
     holders = statements.holders_of_word(first)

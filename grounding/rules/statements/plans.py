@@ -1,12 +1,11 @@
 """A coming day that the note which a clause retells gives otherwise."""
 
 import re
-from datetime import date
 from operator import attrgetter
 
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
-from grounding.evidence.dates import Day, Mention, day_of, nearest
+from grounding.evidence.dates import Mention, day_of, is_to_come
 from grounding.evidence.english import is_past, word_set
 from grounding.evidence.entries import Entry
 from grounding.evidence.retelling import echoes
@@ -35,13 +34,13 @@ def against_a_plan(
     today = briefing.date
     if not today or told.form == "relative":
         return None
-    coming = {day for day in told.days if _is_to_come(day, today)}
+    coming = {day for day in told.days if is_to_come(day, today)}
     if any(not (entry.is_field or coming.isdisjoint(entry.days)) for entry in entries):
         return None  # Paraphrase hides which of two notes it retells.
     if not coming or _may_be_another_day(clause, told):
         return None
     found = echoes(words, entries, attrgetter("placed_days"))
-    best = next((echo for days, echo in found if all(_is_to_come(d, today) for d in days)), None)
+    best = next((echo for days, echo in found if all(is_to_come(d, today) for d in days)), None)
     agreeing = [echo.shared for days, echo in found if not told.days.isdisjoint(days)]
     if not best or any(not shared < best.shared for shared in agreeing):
         return None
@@ -65,7 +64,3 @@ def _may_be_another_day(clause: Clause, told: Mention) -> bool:
     is_over = told.form == "weekday" and any(map(is_past, words - _PLANNED))
     is_loose = _ANOTHER_DAY.search(clause.text) or _NO_COMING_DAY.search(clause.before(told.span))
     return is_over or bool(is_loose)
-
-
-def _is_to_come(day: Day, today: date) -> bool:
-    return (nearest(day, today) or date.min) >= today

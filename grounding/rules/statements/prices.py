@@ -8,9 +8,8 @@ from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import MAX_ENTRIES, families
 from grounding.evidence.english import stem
 from grounding.evidence.entries import Entry, read_once
-from grounding.evidence.matching import Subject
 from grounding.evidence.retelling import MAX_DETAILS, echoes, topic_of
-from grounding.evidence.worth import totals_of
+from grounding.evidence.worth import is_a_total
 from grounding.kinds import Kind
 from grounding.rules.fault import Fault
 from grounding.rules.statements.telling import told_otherwise
@@ -23,7 +22,9 @@ def for_another_thing(briefing: ResolvedBriefing, clause: Clause, amount: Amount
     if not briefing.given.is_complete or clause.is_condition or amount.range:
         return None
     label = _NEXT_WORD.match(briefing.document.text, amount.span.end)
-    if not (label and (thing := stem(label[1]))) or _is_a_total(amount, clause.subject):
+    if not (label and (thing := stem(label[1]))) or is_a_total(
+        amount, (d.record for d in clause.subject)
+    ):
         return None
     entries = statements.entries_for(clause)
     if len(entries) > MAX_ENTRIES or any(thing in d.title_stems for d in clause.subject):
@@ -41,10 +42,6 @@ def for_another_thing(briefing: ResolvedBriefing, clause: Clause, amount: Amount
     if families(clause.subject).isdisjoint(holders) or briefing.totals.explain(amount):
         return None
     return told_otherwise(briefing, Kind.MISPLACED_DETAIL, clause, amount.span, best.sentence)
-
-
-def _is_a_total(amount: Amount, dossiers: Subject) -> bool:
-    return rounds_from(amount, sorted(v for d in dossiers for v in totals_of(d.record).values()))
 
 
 @read_once

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from grounding.evidence.amounts import rounds_from
 from grounding.evidence.briefing import ResolvedBriefing
 from grounding.evidence.clauses import Clause
 from grounding.evidence.dossiers import MAX_ENTRIES, families, in_order
@@ -12,7 +11,7 @@ from grounding.evidence.english import stem, stems, stems_of, word_set
 from grounding.evidence.entries import Entry
 from grounding.evidence.statements import Statements
 from grounding.evidence.synonyms import alike
-from grounding.evidence.worth import totals_of
+from grounding.evidence.worth import is_a_total
 from grounding.kinds import Kind
 from grounding.markup.document import Span
 from grounding.markup.searching import starts_of
@@ -117,9 +116,8 @@ def _is_the_record_itself(briefing: ResolvedBriefing, clause: Clause, promise: S
     """As in "the $900 we agreed to lend", where that is what the record is worth."""
     if not _OF_THE_SUM.fullmatch(briefing.document[promise]):
         return False
-    worth = sorted(value for d in clause.subject for value in totals_of(d.record).values())
     before = briefing.sums_in(Span(clause.span.start, promise.start))[-1:]
-    return any(rounds_from(amount, worth) for amount in before)
+    return any(is_a_total(amount, (d.record for d in clause.subject)) for amount in before)
 
 
 def _words(text: str) -> frozenset[str]:

@@ -130,14 +130,8 @@ class _Told:
 
     @property
     def heads_a_list(self) -> bool:
-        reading = self.statements.reading_at(self.clause.span.start)
-        return bool(
-            reading
-            and not reading.is_item
-            and len(reading.clauses) == 1
-            and not self.following
-            and _ALONE.match(self.before)
-        )
+        is_bare = not self.following and bool(_ALONE.match(self.before))
+        return is_bare and self.statements.stands_alone(self.clause)
 
     def may_be_true(self, dossier: Dossier, column: Column) -> bool:
         """In everyday speech, or by the input, although the record has another value."""

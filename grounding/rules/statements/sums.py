@@ -12,7 +12,7 @@ from grounding.evidence.entries import Entry, read_once
 from grounding.evidence.retelling import echoes
 from grounding.evidence.statements import Statements
 from grounding.evidence.synonyms import alike
-from grounding.evidence.worth import TOTAL, totals_of
+from grounding.evidence.worth import TOTAL, is_a_total, totals_of
 from grounding.kinds import Kind
 from grounding.rules.fault import Agreement, Fault, Outcome
 from grounding.rules.statements.prices import for_another_thing, priced_in
@@ -32,7 +32,7 @@ def wrong_sums(briefing: ResolvedBriefing) -> Iterator[Outcome]:
         if not (clause := statements.clause_at(amount.span.start)):
             continue
         cited = [citation.record for citation in clause.citations if citation.record]
-        if rounds_from(amount, sorted([v for record in cited for v in totals_of(record).values()])):
+        if is_a_total(amount, cited):
             yield Agreement(amount.span)
             continue
         if not clause.is_sure:
